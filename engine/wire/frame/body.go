@@ -90,6 +90,9 @@ func (b *Body) Bytes() []byte {
 	return nil
 }
 
+// Rest reads all the bytes that are left.
+func (b *Body) Rest() []byte { return b.take(len(b.rest)) }
+
 // Value reads a [value].
 func (b *Body) Value() (value []byte, isUnset bool) {
 	switch length := b.Int(); length {

@@ -19,6 +19,8 @@ type design struct {
 	writes []statement
 	// selects answer the challenge's queries in turn. One that is missing has no text.
 	selects []statement
+	// near says which of them return mostly the right rows. Only those can meet a budget.
+	near []bool
 }
 
 type statement struct {
@@ -52,6 +54,7 @@ func (t *Task) judgeDesign(a *attempt) Verdict {
 			}
 		}
 		d.selects = append(d.selects, chosen)
+		d.near = append(d.near, why == "" || chosen.text != "" && t.isNear(d, i, chosen))
 		finding := Finding{Name: q.Ask, Met: why == "", Why: why, Statement: chosen.text}
 		verdict.Findings = append(verdict.Findings, finding)
 		if chosen.text != "" {
@@ -186,6 +189,16 @@ func (t *Task) chooseSelect(d *design, query int, selects []statement) (chosen s
 	return chosen, why
 }
 
+// isNear reports whether a SELECT finds at least half of the rows that a query asks for, in any order.
+func (t *Task) isNear(d *design, query int, s statement) bool {
+	c, found, wanted := d.cluster.clone(), 0, 0
+	for _, sample := range t.trial.samples[query] {
+		found += min(sample.limit, sample.among(s.exec(c, sample.values).Rows))
+		wanted += sample.limit
+	}
+	return 2*found >= wanted
+}
+
 var rightAnswer = claim{written: "answer", name: "answer", value: "right"}
 
 // ask runs a SELECT with each of a query's samples. It explains the first claim that does not hold, if any.
@@ -218,7 +231,7 @@ func (s statement) falls(o *outcome, claims []claim) string {
 
 // probeDesign tests a condition on a copy of the loaded design, and says why it does not hold.
 func (t *Task) probeDesign(p probe, d *design) (why string) {
-	c := d.cluster.clone()
+	c, early := d.cluster.clone(), ""
 	for _, stage := range p.stages {
 		c.use(t.start.engine.Keyspace())
 		if _, failures := c.play(stage.script, nil); failures != nil {
@@ -228,6 +241,9 @@ func (t *Task) probeDesign(p probe, d *design) (why string) {
 			wanted := stage.queries == nil || slices.Contains(stage.queries, q.name)
 			if d.selects[i].text == "" && (wanted || len(d.writes) == 0) {
 				return "This is checked once you have a write, and a SELECT for each question."
+			}
+			if wanted && !d.near[i] {
+				early = "This counts once your SELECT returns the right rows."
 			}
 			if wanted {
 				why = cmp.Or(why, t.ask(c, i, d.selects[i], stage.claims))
@@ -243,5 +259,8 @@ func (t *Task) probeDesign(p probe, d *design) (why string) {
 			return why
 		}
 	}
-	return ""
+	if !slices.Contains(d.near, true) {
+		return "This counts once your SELECT returns the right rows."
+	}
+	return early
 }

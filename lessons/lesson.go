@@ -118,6 +118,7 @@ type Query struct {
 	Returns []string `json:"returns"`
 
 	name    string
+	worth   Worth
 	filters []filter
 	order   []ordering
 	// onePer names the columns whose values identify a row, so that a later row replaces an earlier.

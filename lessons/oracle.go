@@ -182,6 +182,21 @@ func (s *sample) mistake(q *Query, rows [][]*string) string {
 	return ""
 }
 
+// among counts the rows that belong to the right answer, before any limit.
+func (s *sample) among(rows [][]*string) (found int) {
+	unused := map[string]int{}
+	for _, row := range s.want {
+		unused[asJSON(row)]++
+	}
+	for _, row := range rows {
+		if key := asJSON(row); unused[key] > 0 {
+			unused[key]--
+			found++
+		}
+	}
+	return found
+}
+
 func (s *sample) describe(q *Query) string {
 	if len(q.Given) == 0 {
 		return "On the checker's data"

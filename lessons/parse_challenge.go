@@ -12,6 +12,7 @@ var challengeBlocks = []string{
 // probe is a named condition: scripts that run in turn on a copy of the cluster, and claims after each.
 type probe struct {
 	name   string
+	worth  Worth
 	stages []stage
 	// seeds, unless it is 0, is how many times the student's latest race runs again before the stages.
 	seeds int
@@ -73,7 +74,7 @@ func (p *parser) challengeBlock(name, title string, body []string, opening int) 
 	case "condition":
 		c.probes = append(c.probes, p.probe(title, body, opening))
 	case "allow", "forbid":
-		c.rules = append(c.rules, rule{name: title, allows: name == "allow", phrases: list(text)})
+		c.rules = append(c.rules, p.rule(title, name == "allow", body, opening))
 	case "hint":
 		c.Hints = append(c.Hints, text)
 	default:
@@ -89,6 +90,7 @@ func (p *parser) challengeBlock(name, title string, body []string, opening int) 
 
 func (p *parser) probe(name string, body []string, opening int) probe {
 	stages, seeds := []stage{{line: opening + 1}}, 0
+	worth := Worth{Points: 1}
 	for i, text := range body {
 		line, last := opening+1+i, &stages[len(stages)-1]
 		field, isClaim := strings.CutPrefix(text, "=>")
@@ -101,7 +103,9 @@ func (p *parser) probe(name string, body []string, opening int) probe {
 				case "seeds":
 					seeds = p.seeds(line, value)
 				default:
-					last.claims = append(last.claims, p.claim(line, name, value))
+					if !p.worth(&worth, line, name, value) {
+						last.claims = append(last.claims, p.claim(line, name, value))
+					}
 				}
 			})
 		case strings.TrimSpace(text) == "":
@@ -114,7 +118,24 @@ func (p *parser) probe(name string, body []string, opening int) probe {
 	if len(stages[len(stages)-1].claims) == 0 {
 		p.problems.add(opening, "a condition ends with one or more `=> name: value` lines")
 	}
-	return probe{name: name, stages: stages, seeds: seeds}
+	return probe{name: name, worth: worth, stages: stages, seeds: seeds}
+}
+
+func (p *parser) rule(name string, allows bool, body []string, opening int) rule {
+	r := rule{name: name, allows: allows, worth: Worth{Points: 1}}
+	for i, text := range body {
+		field, isField := strings.CutPrefix(text, "=>")
+		if !isField {
+			r.phrases = append(r.phrases, list(text)...)
+			continue
+		}
+		p.fields([]string{field}, opening+1+i, func(line int, name, value string) {
+			if !p.worth(&r.worth, line, name, value) {
+				p.problems.add(line, "a rule can have `=> points` and `=> hidden`, and no other expectation")
+			}
+		})
+	}
+	return r
 }
 
 // finishChallenges checks what can be known only once all of a challenge's blocks have been read.

@@ -43,7 +43,7 @@ func isName(text string) bool {
 }
 
 func (p *parser) query(name string, d *dataset, body []string, opening int) Query {
-	q := Query{name: name, Given: []string{}}
+	q := Query{name: name, Given: []string{}, worth: Worth{Points: 1}}
 	p.fields(body, opening+1, func(line int, field, value string) {
 		switch field {
 		case "ask":
@@ -69,8 +69,10 @@ func (p *parser) query(name string, d *dataset, body []string, opening int) Quer
 				p.column(d, line, name)
 			}
 		default:
-			p.problems.add(line,
-				"unknown query field %q: the fields are ask, given, where, returns, order, limit and one per", field)
+			if !p.worth(&q.worth, line, field, value) {
+				p.problems.add(line, "unknown query field %q: the fields are "+
+					"ask, given, where, returns, order, limit, one per, points and hidden", field)
+			}
 		}
 	})
 	if q.Ask == "" || len(q.Returns) == 0 {

@@ -8,7 +8,8 @@ import (
 
 // rule limits the commands that an answer may use.
 type rule struct {
-	name string
+	name  string
+	worth Worth
 	// allows is true if only these phrases may be used, and false if they are forbidden.
 	allows  bool
 	phrases []string

@@ -27,12 +27,17 @@ type Task struct {
 	examples *examples
 	// loaded is the last design that took the data. Its cluster is only ever copied.
 	loaded *design
+	// untouched are the findings for an empty attempt.
+	untouched []Finding
 }
 
 // Verdict says how far an attempt has come.
 type Verdict struct {
 	Passed   bool      `json:"passed"`
 	Findings []Finding `json:"findings"`
+	// Earned is the attempt's score, out of Points.
+	Earned int `json:"earned"`
+	Points int `json:"points"`
 	// Writes are the statements that were taken as a design's way to store a row.
 	Writes []string `json:"writes,omitempty"`
 }
@@ -41,6 +46,11 @@ type Verdict struct {
 type Finding struct {
 	Name string `json:"name"`
 	Met  bool   `json:"met"`
+	// Earned is all of the condition's Points, or 0.
+	Earned int `json:"earned"`
+	Points int `json:"points"`
+	// Hidden is set on a condition that the author keeps from students.
+	Hidden bool `json:"hidden,omitempty"`
 	// Why explains a condition that is not met.
 	Why string `json:"why,omitempty"`
 	// Statement is the SELECT that was taken as the answer to a query.
@@ -96,6 +106,12 @@ type typedCommand struct {
 
 // Judge replays what a student typed, script by script, and tests each condition.
 func (t *Task) Judge(scripts []string) Verdict {
+	verdict := t.findings(scripts)
+	t.score(&verdict)
+	return verdict
+}
+
+func (t *Task) findings(scripts []string) Verdict {
 	var verdict Verdict
 	a, refusal := t.replay(scripts)
 	switch {
@@ -115,7 +131,6 @@ func (t *Task) Judge(scripts []string) Verdict {
 		}
 		t.applyRules(&verdict, commands, "Undo it, or start over.")
 	}
-	verdict.Passed = !slices.ContainsFunc(verdict.Findings, func(f Finding) bool { return !f.Met })
 	return verdict
 }
 

@@ -52,6 +52,11 @@ export interface DrawnPartition {
 export interface Finding {
   name: string;
   met: boolean;
+  /** Earned is all of the condition's Points, or 0. */
+  earned: number;
+  points: number;
+  /** Hidden is set on a condition that the author keeps from students. */
+  hidden?: boolean;
   /** Why explains a condition that is not met. */
   why?: string;
   /** Statement is the SELECT that was taken as the answer to a query. */
@@ -157,6 +162,16 @@ export interface Target {
 export interface Verdict {
   passed: boolean;
   findings: Finding[];
+  /** Earned is the attempt's score, out of Points. */
+  earned: number;
+  points: number;
   /** Writes are the statements that were taken as a design's way to store a row. */
   writes?: string[];
+}
+
+/** Worth is what a condition counts for. */
+export interface Worth {
+  points: number;
+  /** Hidden is set on a condition that the author keeps from students. */
+  hidden?: boolean;
 }

@@ -70,6 +70,7 @@ type Cluster struct {
 	budget   budget.Budget
 	net      network
 	requests []Requests
+	written  Written
 }
 
 // New makes an empty cluster. The caller has checked the configuration against the limits.

@@ -183,6 +183,7 @@ func (r *Request) Truncate(table *schema.Table) error {
 		n.Store(table).Truncate()
 	}
 	r.c.forgetWrites(table.ID)
+	r.c.written.add()
 	r.Log.Point(event.Focus{Table: table.FullName()})
 	r.summarise("Every node dropped its memtable and SSTables of %s, with no tombstones.", table.Name)
 	return nil

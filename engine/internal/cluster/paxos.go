@@ -50,13 +50,15 @@ func (r *Request) CompareAndSet(cmd *read.Command, decide func(current *row.Part
 	if err != nil {
 		return err
 	}
+	var update *row.Partition
 	chosen, err := p.choose(func() (*row.Partition, error) {
 		current, err := r.readCurrent(cmd)
 		if err != nil {
 			return nil, err
 		}
 		r.timestamp = p.ballot.timestamp()
-		return decide(current)
+		update, err = decide(current)
+		return update, err
 	})
 	if err != nil {
 		return err
@@ -65,6 +67,7 @@ func (r *Request) CompareAndSet(cmd *read.Command, decide func(current *row.Part
 		r.summarise("The condition did not hold on a serial quorum's data, so nothing was written.")
 		return nil
 	}
+	r.c.written.add(update)
 	if err := p.commit(chosen, &commitPlan); err != nil {
 		return err
 	}

@@ -62,6 +62,9 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 	if err != nil {
 		return err
 	}
+	if kind != View {
+		r.c.written.add(updates...)
+	}
 	if kind == LoggedBatch && len(writes) > 1 {
 		err = r.writeLogged(writes)
 	} else {

@@ -84,7 +84,8 @@ func (w *Where) remedies(unanswered []restriction) []string {
 		return append(remedies, "This table is small, so ALLOW FILTERING does no harm.")
 	}
 	if key := w.KeyFor(nil); key != "" {
-		remedies = append(remedies, "A table with "+key+" would answer this query from one place.")
+		remedies = append(remedies, "A table with "+key+" would answer this query from one place. "+
+			"If its partitions would keep growing, add a bucket such as a day to that partition key.")
 	} else if i := slices.IndexFunc(w.all, isRange); i >= 0 && w.scans {
 		remedies = append(remedies, "A range is one slice only when "+w.all[i].column().Name+
 			" is a clustering column, inside a partition such as a day or a category.")

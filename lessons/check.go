@@ -3,8 +3,6 @@ package lessons
 import (
 	"slices"
 	"strings"
-
-	"ringside/engine"
 )
 
 // Check runs every script of a lesson in order on a new cluster. Each command must succeed unless an
@@ -12,7 +10,7 @@ import (
 // answers, and pass with its solution and alternatives. Each drawing must fit, and must differ from
 // what the step starts with. The error is a Problems.
 func Check(lesson *Lesson) error {
-	c := &checker{cluster: &cluster{engine: engine.New()}}
+	c := &checker{cluster: lesson.newCluster()}
 	for _, step := range lesson.Steps {
 		for _, block := range step.Blocks {
 			switch block.Kind {
@@ -30,6 +28,7 @@ func Check(lesson *Lesson) error {
 			}
 		}
 	}
+	c.checkFilesAreKept(lesson)
 	if len(c.problems) > 0 {
 		return c.problems
 	}

@@ -15,7 +15,7 @@ import (
 type cluster struct {
 	engine *engine.Engine
 	focus  engine.ViewQuery
-	// files are those that COPY TO has made, for COPY FROM to read back.
+	// files are the lesson's own, and those that COPY TO has made.
 	files map[string][]byte
 }
 
@@ -30,7 +30,7 @@ func (c *cluster) clone() *cluster {
 func (c *cluster) readFile(name string) ([]byte, error) {
 	data, ok := c.files[path.Base(name)]
 	if !ok {
-		return nil, errors.New("no COPY TO has made it")
+		return nil, errors.New("the lesson has no such file, and no COPY TO has made it")
 	}
 	return data, nil
 }

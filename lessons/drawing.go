@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"ringside/engine"
 )
 
 // A drawing has to fit in the lesson's panel.
@@ -48,7 +46,7 @@ func (s *Step) drawing() *Block {
 
 // OpenSketch runs a lesson up to the drawing of the step with this number, and then the drawing's script.
 func OpenSketch(lesson *Lesson, number int) (*Sketch, error) {
-	c := &cluster{engine: engine.New()}
+	c := lesson.newCluster()
 	for _, step := range lesson.Steps {
 		for _, block := range step.Blocks {
 			if block.isScript() {

@@ -28,6 +28,9 @@ func (c *Challenge) noteTerms(name, title string, body []string) {
 // nameEditions gives each challenge its Edition.
 func nameEditions(lesson *Lesson) {
 	var scripts []string
+	for _, file := range lesson.files() {
+		scripts = append(scripts, file.Name, file.Text)
+	}
 	for _, step := range lesson.Steps {
 		for _, block := range step.Blocks {
 			if block.isScript() {

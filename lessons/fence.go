@@ -9,14 +9,16 @@ import (
 const confusionCount = 20
 
 // fence reads the fenced block whose opening line has just been consumed.
-func (p *parser) fence(info string) {
-	name, title, _ := strings.Cut(info, " ")
+func (p *parser) fence(line string) {
+	info := strings.TrimLeft(line, "`")
+	marks := line[:len(line)-len(info)]
+	name, title, _ := strings.Cut(strings.TrimSpace(info), " ")
 	opening := p.read
-	body, closed := p.until("```")
+	body, closed := p.until(marks)
 	text, drawing := join(body), p.step().drawing()
 	switch {
 	case !closed:
-		p.problems.add(opening, "this block has no closing ```")
+		p.problems.add(opening, "this block has no closing %s", marks)
 	case text == "":
 		p.problems.add(opening, "this block is empty")
 	case name == "drawing" && (drawing != nil || p.step().Challenge != nil), name == "challenge" && drawing != nil:
@@ -45,30 +47,63 @@ func (p *parser) fence(info string) {
 		p.predict(body, opening)
 	case name == "expect":
 		p.expect(body, opening)
-	case name == "notes":
+	default:
+		p.plainBlock(name, strings.TrimSpace(title), body, opening)
+	}
+}
+
+// plainBlock reads a block that runs nothing.
+func (p *parser) plainBlock(name, title string, body []string, opening int) {
+	text := join(body)
+	switch name {
+	case "outcomes":
+		if len(p.lesson.Steps) > 1 || len(p.step().Blocks) > 0 {
+			p.problems.add(opening, "outcomes go directly under the title of the first step")
+		}
+		p.add(Block{Kind: Outcomes, Line: opening + 1, Text: text})
+	case "optional":
+		p.optional(body, opening)
+	case "file":
+		p.fileBlock(title, p.exactLines[opening:opening+len(body)], opening)
+	case "svg":
+		p.svg(title, text, opening)
+	case "notes":
 		p.step().Notes = strings.TrimSpace(p.step().Notes + "\n\n" + text)
-	case name == "view":
+	case "view":
 		p.view(body, opening)
-	case name == "address":
+	case "address":
 		p.address(body, opening)
-	case name == "reading":
+	case "reading":
 		p.lesson.Reading = strings.TrimSpace(p.lesson.Reading + "\n" + text)
-	case name == "confusions":
+	case "confusions":
 		for _, item := range list(text) {
 			p.step().Confusions = append(p.step().Confusions, p.number(opening+1, "a confusion", item, confusionCount))
 		}
-	case name == "text":
+	case "text":
 		p.add(Block{Kind: Prose, Line: opening, Text: join(p.lines[opening-1 : p.read])})
 	default:
 		p.problems.add(opening, "unknown block %q: the blocks are "+
-			"cql, setup, predict, expect, view, notes, text, reading, confusions, address, drawing, %s",
+			"cql, setup, predict, expect, view, outcomes, optional, file, svg, notes, text, reading, confusions, "+
+			"address, drawing, %s",
 			name, strings.Join(challengeBlocks, ", "))
 	}
+}
+
+func (p *parser) optional(body []string, opening int) {
+	p.fields(body, opening+1, func(line int, name, value string) {
+		if name != "minutes" {
+			p.problems.add(line, "an optional block says how long the step takes, as in `minutes: 2`")
+			return
+		}
+		p.step().OptionalMinutes = p.number(line, name, value, 999)
+	})
 }
 
 func (p *parser) predict(body []string, opening int) {
 	block := Block{Kind: Predict, Line: opening + 1}
 	var question []string
+	// explanations has the lines under each choice.
+	explanations := map[int][]string{}
 	correct := 0
 	for i, line := range body {
 		if text, ok := strings.CutPrefix(line, "- [x] "); ok {
@@ -78,9 +113,15 @@ func (p *parser) predict(body []string, opening int) {
 			block.Choices = append(block.Choices, Choice{Text: text})
 		} else if len(block.Choices) == 0 {
 			question = append(question, line)
-		} else if strings.TrimSpace(line) != "" {
-			p.problems.add(opening+1+i, "a choice is one line that starts with `- [ ] ` or `- [x] `")
+		} else if last := len(block.Choices) - 1; line == "" || line[0] == ' ' || line[0] == '\t' {
+			explanations[last] = append(explanations[last], strings.TrimSpace(line))
+		} else {
+			p.problems.add(opening+1+i, "a choice is one line that starts with `- [ ] ` or `- [x] `, "+
+				"and the lines of its explanation start with spaces")
 		}
+	}
+	for i := range block.Choices {
+		block.Choices[i].Explanation = strings.TrimSpace(join(explanations[i]))
 	}
 	block.Text = join(question)
 	if block.Text == "" || len(block.Choices) < 2 || correct != 1 {

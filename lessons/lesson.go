@@ -20,6 +20,12 @@ type Lesson struct {
 	// Week places the lesson on the course map. It is 0 if the header gives none.
 	Week    int    `json:"week,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// Core is set if the lesson is on the course's core path.
+	Core bool `json:"core,omitempty"`
+	// Language is the BCP 47 tag of the lesson's prose, if the header gives one.
+	Language string `json:"language,omitempty"`
+	// Images are the data: addresses that prose can show by their labels, which are in small letters.
+	Images map[string]string `json:"images,omitempty"`
 	// Reading is further reading, in Markdown.
 	Reading string `json:"reading,omitempty"`
 	Steps   []Step `json:"steps"`
@@ -33,6 +39,8 @@ type Step struct {
 	Number int `json:"number"`
 	// Was lists the addresses that the step had in earlier editions of the course.
 	Was []Address `json:"was,omitempty"`
+	// OptionalMinutes is how long the step takes if students may skip it, and otherwise 0.
+	OptionalMinutes int `json:"optional_minutes,omitempty"`
 	// Notes are for the speaker, in Markdown.
 	Notes string `json:"notes,omitempty"`
 	// Confusions are the numbers of the common mistakes that the step meets.
@@ -61,6 +69,12 @@ const (
 	Goal Kind = "goal"
 	// Drawing is a hidden script, whose result is drawn for the student to make.
 	Drawing Kind = "drawing"
+	// Outcomes lists, in Markdown, what the student can do after the lesson.
+	Outcomes Kind = "outcomes"
+	// File is a text file, such as CSV data, that commands can read.
+	File Kind = "file"
+	// Image is a picture in SVG.
+	Image Kind = "image"
 )
 
 // Block is one part of a step.
@@ -72,6 +86,8 @@ type Block struct {
 	Text    string   `json:"text"`
 	Choices []Choice `json:"choices,omitempty"`
 	Target  *Target  `json:"target,omitempty"`
+	// Name is a File's name, or an Image's description.
+	Name string `json:"name,omitempty"`
 	// Hint is a Drawing's, in Markdown.
 	Hint string `json:"hint,omitempty"`
 	// claims are about the last command of a script, and the cluster after it.
@@ -130,6 +146,8 @@ type Query struct {
 type Choice struct {
 	Text    string `json:"text"`
 	Correct bool   `json:"correct"`
+	// Explanation is shown to a student who made this choice, in Markdown.
+	Explanation string `json:"explanation,omitempty"`
 }
 
 // Problem is a mistake in a lesson file.

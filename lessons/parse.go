@@ -13,9 +13,13 @@ func Parse(source string) (*Lesson, error) {
 	if len(source) > maxSourceBytes {
 		return nil, Problems{{Line: 1, Message: "a lesson may be at most 1 MiB"}}
 	}
-	// Text that is pasted from a web page or a word processor has no-break spaces.
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(strings.TrimPrefix(source, "\ufeff"))
-	p := &parser{lines: strings.Split(source, "\n")}
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(source, "\ufeff"))
+	p := &parser{
+		// Text that is pasted from a web page or a word processor has no-break spaces.
+		lines:      strings.Split(strings.ReplaceAll(source, "\u00a0", " "), "\n"),
+		exactLines: strings.Split(source, "\n"),
+		fileNames:  map[string]bool{},
+	}
 	if p.header() {
 		p.steps()
 	}
@@ -28,10 +32,13 @@ func Parse(source string) (*Lesson, error) {
 
 type parser struct {
 	lines []string
+	// exactLines keep their no-break spaces, for the data in a file block.
+	exactLines []string
 	// read counts the lines consumed, so it is also the number of the last one.
-	read     int
-	lesson   Lesson
-	problems Problems
+	read      int
+	lesson    Lesson
+	problems  Problems
+	fileNames map[string]bool
 }
 
 // until consumes lines through the closing one and returns those before it.
@@ -57,51 +64,6 @@ func (p *parser) fields(body []string, first int, visit func(line int, name, val
 	}
 }
 
-// header reports whether the rest of the file is in a format that is worth reading.
-func (p *parser) header() bool {
-	p.read = 1
-	body, closed := p.until("---")
-	if strings.TrimSpace(p.lines[0]) != "---" || !closed {
-		p.problems.add(1, "a lesson starts with a header between two `---` lines")
-		return false
-	}
-	l := &p.lesson
-	p.fields(body, 2, func(line int, name, value string) {
-		switch name {
-		case "format":
-			l.Format, _ = strconv.Atoi(value)
-		case "minutes":
-			l.Minutes, _ = strconv.Atoi(value)
-		case "id":
-			l.ID = value
-		case "title":
-			l.Title = value
-		case "summary":
-			l.Summary = value
-		case "week":
-			l.Week = p.number(line, name, value, 99)
-		default:
-			p.problems.add(line, "unknown header field %q: the fields are format, id, title, minutes, week and summary",
-				name)
-		}
-	})
-	if l.Format > Format {
-		p.problems = nil
-		p.problems.add(1, "this lesson is in format %d, which needs a newer Ringside", l.Format)
-		return false
-	}
-	require := func(ok bool, what string) {
-		if !ok {
-			p.problems.add(1, "the header needs %s", what)
-		}
-	}
-	require(l.Format > 0, "`format: 2`")
-	require(isID(l.ID), "an `id` of small letters, digits and hyphens")
-	require(l.Title != "", "a `title`")
-	require(l.Minutes > 0, "`minutes`, as a whole number")
-	return true
-}
-
 func (p *parser) steps() {
 	for p.read < len(p.lines) {
 		text := p.lines[p.read]
@@ -110,12 +72,12 @@ func (p *parser) steps() {
 		switch {
 		case isHeading:
 			p.lesson.Steps = append(p.lesson.Steps, Step{Title: strings.TrimSpace(title), Line: p.read})
-		case strings.TrimSpace(text) == "":
+		case strings.TrimSpace(text) == "", p.imageDefinition(text):
 		case len(p.lesson.Steps) == 0:
 			p.problems.add(p.read, "text before the first step: start one with `## Its title`")
 			return
 		case strings.HasPrefix(text, "```"):
-			p.fence(strings.TrimSpace(text[3:]))
+			p.fence(text)
 		default:
 			p.prose(p.read)
 		}
@@ -123,10 +85,15 @@ func (p *parser) steps() {
 	if len(p.lesson.Steps) == 0 {
 		p.problems.add(p.read, "a lesson needs a step: start one with `## Its title`")
 	}
+	minutesLeft := p.lesson.Minutes
 	for _, step := range p.lesson.Steps {
 		if step.Title == "" || len(step.Blocks) == 0 {
 			p.problems.add(step.Line, "a step needs a title and some content")
 		}
+		minutesLeft -= step.OptionalMinutes
+	}
+	if p.lesson.Minutes > 0 && minutesLeft <= 0 {
+		p.problems.add(1, "`minutes` is for the whole lesson, so it must be more than the minutes of the optional steps")
 	}
 	p.numberSteps()
 	p.finishChallenges()
@@ -143,7 +110,8 @@ func (p *parser) prose(first int) {
 		!strings.HasPrefix(p.lines[p.read], "```") {
 		p.read++
 	}
-	p.add(Block{Kind: Prose, Line: first, Text: join(p.lines[first-1 : p.read])})
+	lines := slices.DeleteFunc(slices.Clone(p.lines[first-1:p.read]), p.imageDefinition)
+	p.add(Block{Kind: Prose, Line: first, Text: join(lines)})
 }
 
 // number reads a whole number from 1 to most.

@@ -45,7 +45,7 @@ func TestParse(t *testing.T) {
 		Title: "First", Line: 7, Number: 1, Notes: "Pause here.",
 		Blocks: []Block{
 			{Kind: Prose, Line: 9, Text: "Some *prose*.\n\nSome more."},
-			{Kind: Predict, Line: 14, Text: "How many?", Choices: []Choice{{"1", false}, {"4", true}}},
+			{Kind: Predict, Line: 14, Text: "How many?", Choices: []Choice{{Text: "1"}, {Text: "4", Correct: true}}},
 			{
 				Kind: Command, Line: 19, Text: "nodetool status",
 				claims: []claim{{line: 22, written: "text", name: "text", value: "UN"}},

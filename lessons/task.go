@@ -59,7 +59,7 @@ type Finding struct {
 
 // Open runs a lesson up to the challenge with this id.
 func Open(lesson *Lesson, id string) (*Task, error) {
-	c := &cluster{engine: engine.New()}
+	c := lesson.newCluster()
 	for _, step := range lesson.Steps {
 		for _, block := range step.Blocks {
 			if block.isScript() {

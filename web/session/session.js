@@ -42,6 +42,9 @@ let restored;
 const withFiles = (files, added) =>
   added.length ? [...files.filter(({ name }) => !added.some((file) => file.name === name)), ...added] : files;
 
+/** @param {string} name @param {Blob} blob @returns {Promise<NamedFile>} */
+const namedFile = async (name, blob) => ({ name, blob, hash: await engine.call({ op: "digest", blob }) });
+
 /** @param {Error} error @param {string} script @returns {Result} */
 function interrupted(error, script) {
   const [kind, message, hint] =
@@ -148,17 +151,20 @@ export async function runSecond(script, { isWanted, keeps }) {
 }
 
 /** Makes the session the result of exactly these scripts, running only those that it has not seen there before.
- * @param {string[]} scripts @returns {Promise<string[]>} the scripts that were undone, which History still has */
-export async function restore(scripts) {
+ * @param {string[]} scripts @param {{name?: string, text: string}[]} [texts] files for them to read
+ * @returns {Promise<string[]>} the scripts that were undone, which History still has */
+export async function restore(scripts, texts = []) {
   /** @type {string[]} */
   let undone = [];
-  const done = await enqueue(async (before) => {
+  const done = await enqueue(async (session) => {
+    const given = await Promise.all(texts.map(({ name = "", text }) => namedFile(name, new Blob([text]))));
+    const before = given.length ? { ...session, files: withFiles(session.files, given) } : session;
     const past = scriptsOf(before.timeline).map(({ script }) => script);
     const parting = past.findIndex((script, i) => script !== scripts[i]);
     undone = parting < 0 ? [] : past.slice(parting);
     let [at, known] = [0, 0];
     for (; known < scripts.length; known++) {
-      const end = endOfScript(before.timeline.steps, at, scripts[known]);
+      const end = endOfScript(before.timeline.steps, at, scripts[known], given);
       if (!end) break;
       at = end;
     }
@@ -210,7 +216,7 @@ export async function addFile(name, given) {
   // A dropped file is only a reference to the disk, where it may change.
   const blob = await new Response(given.stream()).blob();
   await enqueue(async (before) => {
-    const file = { name, blob, hash: await engine.call({ op: "digest", blob }) };
+    const file = await namedFile(name, blob);
     return { ...before, files: withFiles(before.files, [file]), work: before.work ?? newWork() };
   });
 }

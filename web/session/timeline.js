@@ -53,12 +53,17 @@ export function extend(timeline, taken) {
   return known ? moveTo(timeline, known) : { steps: [...steps, step], at: steps.length + 1, tip: steps.length + 1 };
 }
 
-/** Where a script led when it was run after a step, or 0 if it never was.
- * @param {Step[]} steps @param {number} after @param {string} script */
-export function endOfScript(steps, after, script) {
+/** Where a script led when it was run after a step, or 0 if it never was, or if it read another version of a file.
+ * @param {Step[]} steps @param {number} after @param {string} script @param {NamedFile[]} [files] */
+export function endOfScript(steps, after, script, files = []) {
+  const isOutdated = (/** @type {NamedFile} */ read) =>
+    files.some(({ name, hash }) => name === read.name && hash !== read.hash);
   let end = 0;
   let next = child(steps, after, (step) => !step.continues && (step.source ?? step.script) === script);
-  for (; next; next = child(steps, end, (step) => Boolean(step.continues))) end = next;
+  for (; next; next = child(steps, end, (step) => Boolean(step.continues))) {
+    if (steps[next - 1].files?.some(isOutdated)) return 0;
+    end = next;
+  }
   return end;
 }
 

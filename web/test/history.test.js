@@ -68,7 +68,7 @@ test("time travel", async (t) => {
     await screen.run("sim stop n2");
     await shows(cluster, "down");
     await screen.goToStep(2);
-    await shows(screen.lesson, "set aside");
+    await shows(screen.lesson, "were undone");
     assert.doesNotMatch(await cluster.innerText(), /down/);
     await button(page, "History").click();
     await list.getByRole("button", { name: /sim stop n2/ }).click();

@@ -96,7 +96,7 @@ test("a step looks the same however it is reached", async (t) => {
   await screen.goToStep(6);
   await screen.run("DROP TABLE samples; sim stop n2");
   assert.deepEqual(await picture(), direct);
-  await shows(screen.lesson, "set aside");
+  await shows(screen.lesson, "were undone");
 
   await screen.goToStep(5);
   await workThrough(screen);

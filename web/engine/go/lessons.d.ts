@@ -15,6 +15,8 @@ export interface Block {
   text: string;
   choices?: Choice[];
   target?: Target;
+  /** Name is a File's name, or an Image's description. */
+  name?: string;
   /** Hint is a Drawing's, in Markdown. */
   hint?: string;
 }
@@ -40,6 +42,8 @@ export interface Challenge {
 export interface Choice {
   text: string;
   correct: boolean;
+  /** Explanation is shown to a student who made this choice, in Markdown. */
+  explanation?: string;
 }
 
 /** DrawnPartition is one partition of a drawing. */
@@ -71,7 +75,10 @@ export type Kind =
   | "predict"
   | "view"
   | "goal"
-  | "drawing";
+  | "drawing"
+  | "outcomes"
+  | "file"
+  | "image";
 
 /** Lesson is one parsed lesson file. */
 export interface Lesson {
@@ -83,6 +90,12 @@ export interface Lesson {
   /** Week places the lesson on the course map. It is 0 if the header gives none. */
   week?: number;
   summary?: string;
+  /** Core is set if the lesson is on the course's core path. */
+  core?: boolean;
+  /** Language is the BCP 47 tag of the lesson's prose, if the header gives one. */
+  language?: string;
+  /** Images are the data: addresses that prose can show by their labels, which are in small letters. */
+  images?: Record<string, string>;
   /** Reading is further reading, in Markdown. */
   reading?: string;
   steps: Step[];
@@ -131,6 +144,8 @@ export interface Step {
   number: number;
   /** Was lists the addresses that the step had in earlier editions of the course. */
   was?: Address[];
+  /** OptionalMinutes is how long the step takes if students may skip it, and otherwise 0. */
+  optional_minutes?: number;
   /** Notes are for the speaker, in Markdown. */
   notes?: string;
   /** Confusions are the numbers of the common mistakes that the step meets. */

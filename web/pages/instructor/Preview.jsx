@@ -2,6 +2,8 @@ import { Scroller } from "../../ui/Panel.jsx";
 import { Code } from "../../views/code/Code.jsx";
 import { Aside } from "../lesson/Aside.jsx";
 import { Conditions, Markers } from "../lesson/Conditions.jsx";
+import { OwningLesson, writtenIn } from "../lesson/language.js";
+import { Material } from "../lesson/Material.jsx";
 import { InlineProse, Prose } from "../lesson/Prose.jsx";
 
 /** @import { Block, Lesson, Step } from "../../session/course/types" */
@@ -13,7 +15,7 @@ export function Preview({ lesson, index, onChoose }) {
   return (
     <section class="panel lesson workshop-preview" aria-label="Preview">
       {lesson && step && (
-        <>
+        <OwningLesson.Provider value={lesson}>
           <p class="quiet lesson-place">
             <span class="clipped">{lesson.title}</span>
             <span>{lesson.minutes} min</span>
@@ -28,7 +30,7 @@ export function Preview({ lesson, index, onChoose }) {
               </option>
             ))}
           </select>
-          <h2>{step.title}</h2>
+          <h2 {...writtenIn(lesson.language)}>{step.title}</h2>
           <Scroller class="lesson-body">
             {step.blocks.map((block, i) => (
               <PreviewBlock key={i} step={step} block={block} />
@@ -36,7 +38,7 @@ export function Preview({ lesson, index, onChoose }) {
             <Aside label="Speaker notes" text={step.notes} />
             {step === lesson.steps.at(-1) && <Aside label="Further reading" text={lesson.reading} />}
           </Scroller>
-        </>
+        </OwningLesson.Provider>
       )}
     </section>
   );
@@ -52,28 +54,24 @@ const Script = ({ text }) => (
 /** @param {{step: Step, block: Block}} props */
 function PreviewBlock({ step: { challenge }, block }) {
   switch (block.kind) {
-    case "prose":
-      return <Prose text={block.text} />;
     case "command":
       return <Script text={block.text} />;
-    case "setup":
-      return (
-        <details class="lesson-setup">
-          <summary class="quiet">What was set up for you</summary>
-          <Code text={block.text} />
-        </details>
-      );
     case "view":
       return <p class="quiet">The stage turns to: {Object.values(block.target ?? {}).join(", ")}</p>;
     case "predict":
       return (
         <div class="predict">
           <Prose text={block.text} />
-          {block.choices?.map(({ text, correct }, i) => (
+          {block.choices?.map(({ text, correct, explanation }, i) => (
             <div key={i} class={correct ? "choice right" : "choice"}>
-              <span>
+              <div>
                 <InlineProse text={text} />
-              </span>
+                {explanation && (
+                  <div class="quiet">
+                    <Prose text={explanation} />
+                  </div>
+                )}
+              </div>
               {correct && <b>✓ answer</b>}
             </div>
           ))}
@@ -103,5 +101,7 @@ function PreviewBlock({ step: { challenge }, block }) {
           </div>
         )
       );
+    default:
+      return <Material block={block} />;
   }
 }

@@ -2,26 +2,54 @@
 
 import { engine } from "../../engine/client.js";
 import { lessonLinkFormat } from "../../session/course/formats.js";
+import { mostLessonBytes } from "../../session/course/lessonFile.js";
 import { parseLesson } from "../../session/course/library.js";
 import { stepLink } from "../../session/course/outline.js";
 import { shelve, shelveEdition } from "../../session/course/shelf.js";
-import { files, history, openSession } from "../../session/session.js";
+import { history, openSession } from "../../session/session.js";
 import { toLink } from "../../session/share/envelope.js";
+import { bytes } from "../../ui/format.js";
 import { addressOf, download } from "../../ui/transfer.js";
 import { draftOf } from "./draft.js";
+
+/** @import { NamedFile } from "../../engine/types" */
+
+/** A file as a lesson holds it: UTF-8 text with plain line ends. @param {NamedFile} file */
+async function asText(file) {
+  if (file.blob.size > mostLessonBytes) {
+    throw new Error(`${file.name} is ${bytes(file.blob.size)}, and a lesson may be at most 1 MiB. Use a smaller file.`);
+  }
+  const text = (await file.blob.text()).replace(/\r\n?/g, "\n");
+  return { ...file, text, blob: new Blob([text]) };
+}
 
 /** Replays the sandbox, since only the latest results are kept. */
 export async function draftFromSandbox() {
   await openSession("sandbox");
   const results = [];
+  /** The files that the commands read, except those that an earlier command wrote. */
+  const given = new Map();
+  /** @type {NamedFile[]} */
+  const written = [];
   try {
-    for (const { script } of history.value) {
-      results.push(await engine.run("draft", script, false, undefined, { files: files.value }));
+    for (const { script, steps } of history.value) {
+      const read = steps.flatMap((step) => step.files ?? []);
+      const done = await engine.record("draft", script, false, () => {}, {
+        files: await Promise.all(read.map(asText)),
+      });
+      results.push(done.results);
+      written.push(...done.written);
+      for (const file of read.filter(({ name }) => !written.some((other) => other.name === name))) {
+        if (given.has(file.name) && given.get(file.name).hash !== file.hash) {
+          throw new Error(`The sandbox read two different files named ${file.name}. A lesson can hold only one.`);
+        }
+        given.set(file.name, await asText(file));
+      }
     }
   } finally {
     await engine.discard("draft");
   }
-  const draft = draftOf(results.flat());
+  const draft = draftOf(results.flat(), [...given.values()]);
   if (!draft) throw new Error("Nothing has run in the sandbox yet. Work through your example there, then come back.");
   return draft;
 }

@@ -14,13 +14,19 @@ const header = "---\nformat: 2\nid: my-lesson\ntitle: My lesson\nminutes: 10\n--
 export const template = [
   header,
   "## Three copies",
+  fence("outcomes", ["- Say how many nodes get a write."]),
   "Say what the student is about to see. Put each new **term** in bold.",
   fence("setup", [
     "CREATE KEYSPACE shop WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};",
     "USE shop;",
     "CREATE TABLE stock (item text PRIMARY KEY, units int);",
   ]),
-  fence("predict", ["How many nodes get this write?", "- [ ] 1", "- [x] 3"]),
+  fence("predict", [
+    "How many nodes get this write?",
+    "- [ ] 1",
+    "  Explain here why this choice is wrong.",
+    "- [x] 3",
+  ]),
   fence("cql", ["INSERT INTO stock (item, units)", "VALUES ('bell', 7);"]),
   fence("expect", ["node count: 3"]),
   "Text below a command appears once it has run.",
@@ -31,6 +37,8 @@ export const template = [
   fence("hint", ["`nodetool help` lists the tools."]),
   fence("solution", ["nodetool flush"]),
   fence("wrong", ["nodetool compact"]),
+  "## Recap",
+  "Say again what the student has learned.",
   "",
 ].join("\n\n");
 
@@ -48,8 +56,17 @@ function expectationsOf({ error, rows, stats }) {
 /** @param {Result} result */
 const ended = ({ command, tool }) => (tool || command.endsWith(";") ? command : `${command};`);
 
-/** A step ends at each answer or refusal, which becomes its expectation. Typos are left out. @param {Result[]} results */
-export function draftOf(results) {
+/** @param {{name: string, text: string}} file */
+function fileBlock({ name, text }) {
+  // The fence is longer than any run of backticks in the file, so that no line of the file can close it.
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const marks = "`".repeat(longest + 1);
+  return [`${marks}file ${name}`, text.replace(/\n$/, ""), marks].join("\n");
+}
+
+/** A step ends at each answer or refusal, which becomes its expectation. Typos are left out.
+ * @param {Result[]} results @param {{name: string, text: string}[]} files those that the commands read */
+export function draftOf(results, files) {
   const kept = results.filter(({ error }) => !["Syntax", "Usage"].includes(error?.class ?? ""));
   const parts = [header];
   let commands = [];
@@ -58,7 +75,9 @@ export function draftOf(results) {
     commands.push(ended(result));
     if (!(result.error || result.rows || result === kept.at(-1))) continue;
     const expectations = expectationsOf(result);
-    parts.push(`## Step ${++step}`, "Say what is about to happen.", fence("cql", commands));
+    parts.push(`## Step ${++step}`, "Say what is about to happen.");
+    if (step === 1) parts.push(...files.map(fileBlock));
+    parts.push(fence("cql", commands));
     if (expectations.length) parts.push(fence("expect", expectations));
     parts.push("Say what it shows.");
     commands = [];

@@ -7,12 +7,14 @@ import { Scroller } from "../../ui/Panel.jsx";
 import { Code } from "../../views/code/Code.jsx";
 import { lastCommand, typingIsNext } from "../stage/direction.js";
 import { Aside } from "./Aside.jsx";
+import { OwningLesson, writtenIn } from "./language.js";
+import { Material } from "./Material.jsx";
 import { Onward } from "./Onward.jsx";
-import { Predict } from "./Predict.jsx";
+import { choicesExplainedAfter, Explanation, isAnswerOut, Predict } from "./Predict.jsx";
 import { Prose } from "./Prose.jsx";
 import { pointStage } from "./pointing.js";
-import { isGoal, isRevealed, nextCommand, notesShown, ran, setAside, solved } from "./progress.js";
-import { awaited, blocksInSight, playBlock, playing } from "./showing.js";
+import { isGoal, notesShown, ran, setAside, solved } from "./progress.js";
+import { blocksInSight, playBlock, playing } from "./showing.js";
 import { useNewestInSight } from "./useNewestInSight.js";
 
 /** @import { Block, Place } from "../../session/course/types" */
@@ -39,7 +41,13 @@ export function LessonPanel({ visit, ...place }) {
   const step = lesson.steps[index];
   const blocks = blocksInSight(step.blocks);
   const goal = blocks.find(isGoal);
-  const box = useNewestInSight(visit, blocks.length);
+  const body = blocks.flatMap((block) => [
+    <LessonBlock key={block.line} place={place} block={block} />,
+    ...choicesExplainedAfter(step.blocks, block).map((choice, i) => (
+      <Explanation key={`${block.line} ${i}`} choice={choice} />
+    )),
+  ]);
+  const box = useNewestInSight(visit, body.length);
   const heading = useRef(/** @type {HTMLHeadingElement | null} */ (null));
   const owner = ownerOfLastCommand(place, blocks);
   useLayoutEffect(() => {
@@ -53,30 +61,32 @@ export function LessonPanel({ visit, ...place }) {
   }, [visit, blocks.length]);
   const isEnd = index === lesson.steps.length - 1 && blocks.length === step.blocks.length;
   return (
-    <section class="panel lesson" aria-label="Lesson">
-      <StepList {...place} />
-      <h2 aria-live="polite" ref={heading} tabIndex={-1}>
-        {step.title}
-      </h2>
-      <Scroller key={visit} class="lesson-body" boxRef={box}>
-        {notesShown.value && <Aside label={`Speaker notes · lesson of ${lesson.minutes} minutes`} text={step.notes} />}
-        {blocks.map((block) => (
-          <LessonBlock key={block.line} place={place} block={block} />
-        ))}
-        {isEnd && lesson.reading && (
-          <details class="lesson-setup">
-            <summary class="quiet">Further reading</summary>
-            <Prose text={lesson.reading} />
-          </details>
+    <OwningLesson.Provider value={lesson}>
+      <section class="panel lesson" aria-label="Lesson">
+        <StepList {...place} />
+        <h2 aria-live="polite" ref={heading} tabIndex={-1} {...writtenIn(lesson.language)}>
+          {step.title}
+        </h2>
+        <Scroller key={visit} class="lesson-body" boxRef={box}>
+          {notesShown.value && (
+            <Aside label={`Speaker notes · lesson of ${lesson.minutes} minutes`} text={step.notes} />
+          )}
+          {body}
+          {isEnd && lesson.reading && (
+            <details class="lesson-setup">
+              <summary class="quiet">Further reading</summary>
+              <Prose text={lesson.reading} />
+            </details>
+          )}
+        </Scroller>
+        {goal && step.challenge && <Goal key={`goal ${visit}`} {...place} goal={goal} challenge={step.challenge} />}
+        {goal?.kind === "drawing" && <DrawnGoal key={`drawing ${visit}`} {...place} goal={goal} />}
+        {setAside.value && (
+          <p class="quiet">Your own commands were undone, so that the picture matches the text. They are in History.</p>
         )}
-      </Scroller>
-      {goal && step.challenge && <Goal key={`goal ${visit}`} {...place} goal={goal} challenge={step.challenge} />}
-      {goal?.kind === "drawing" && <DrawnGoal key={`drawing ${visit}`} {...place} goal={goal} />}
-      {setAside.value && (
-        <p class="quiet">Your own commands were set aside, so that the picture matches the text. History keeps them.</p>
-      )}
-      <Onward place={place} last={blocks.at(-1)} />
-    </section>
+        <Onward place={place} last={blocks.at(-1)} />
+      </section>
+    </OwningLesson.Provider>
   );
 }
 
@@ -84,7 +94,9 @@ export function LessonPanel({ visit, ...place }) {
 function StepList({ address, lesson, index }) {
   return (
     <p class="quiet lesson-place">
-      <span class="clipped">{lesson.title}</span>
+      <span class="clipped" {...writtenIn(lesson.language)}>
+        {lesson.title}
+      </span>
       <label>
         step {index + 1} of {lesson.steps.length}
         <select
@@ -94,8 +106,8 @@ function StepList({ address, lesson, index }) {
             location.hash = stepLink({ address, lesson }, currentTarget.selectedIndex);
           }}
         >
-          {lesson.steps.map(({ title }, i) => (
-            <option key={i} value={i}>{`${i + 1}. ${title}`}</option>
+          {lesson.steps.map(({ title, optional_minutes }, i) => (
+            <option key={i} value={i}>{`${i + 1}. ${title}${optional_minutes ? " (optional)" : ""}`}</option>
           ))}
         </select>
       </label>
@@ -108,19 +120,8 @@ function LessonBlock({ place, block }) {
   const { lesson, index } = place;
   const { blocks } = lesson.steps[index];
   switch (block.kind) {
-    case "prose":
-      return <Prose text={block.text} />;
-    case "predict": {
-      const awaitsStage = awaited.value !== undefined && awaited.value === nextCommand(blocks, block);
-      return <Predict block={block} revealed={isRevealed(blocks, block) && !awaitsStage} />;
-    }
-    case "setup":
-      return (
-        <details class="lesson-setup">
-          <summary class="quiet">What was set up for you</summary>
-          <Code text={block.text} />
-        </details>
-      );
+    case "predict":
+      return <Predict block={block} revealed={isAnswerOut(blocks, block)} />;
     case "command":
       return (
         <div class="lesson-command" data-anchor={playing.value === block ? "statement" : undefined}>
@@ -133,6 +134,6 @@ function LessonBlock({ place, block }) {
         </div>
       );
     default:
-      return null;
+      return <Material block={block} />;
   }
 }

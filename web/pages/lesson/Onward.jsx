@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { stepLink } from "../../session/course/outline.js";
-import { classes } from "../../ui/format.js";
+import { classes, count } from "../../ui/format.js";
 import { moving, paused, reveal, skip, withheld } from "../stage/player.js";
 import { answer, isGoal, isRevealed, noGuess, ran, solved } from "./progress.js";
 import { playBlock, playing } from "./showing.js";
@@ -30,6 +30,19 @@ function nextThing({ address, lesson, index }, last) {
   return { label: isLast ? "Finish" : "Next", act, aside: isGoal(last) && !solved.value };
 }
 
+/** In an optional step, a link to the next step that is not optional. @param {Place} place */
+function SkipOptional(place) {
+  const { lesson, index } = place;
+  if (!lesson.steps[index].optional_minutes) return null;
+  const next = lesson.steps.findIndex((step, i) => i > index && !step.optional_minutes);
+  const skipped = (next < 0 ? lesson.steps.length : next) - index;
+  return (
+    <a class="plain-button skip-optional" href={next < 0 ? "#/course" : stepLink(place, next)}>
+      Skip {count(skipped, "optional step")}
+    </a>
+  );
+}
+
 /** One button that always does the next thing, and so keeps the keyboard's focus from step to step.
  * @param {{place: Place, last: Block | undefined}} props */
 export function Onward({ place, last }) {
@@ -54,6 +67,7 @@ export function Onward({ place, last }) {
           Skip
         </button>
       )}
+      {!moving.value && <SkipOptional {...place} />}
       <button type="button" class={classes("button onward", !aside && "primary")} onClick={onClick}>
         {label}
       </button>

@@ -1,29 +1,72 @@
 import { signal } from "@preact/signals";
 import { Lexer } from "marked";
+import { useContext } from "preact/hooks";
 import { pointedAt } from "../stage/direction.js";
+import { OwningLesson, useLanguage } from "./language.js";
 
-/** @import { MarkedToken, Token } from "marked" */
+/** @import { MarkedToken, Token, Tokens } from "marked" */
 
 const mostMarks = 400;
+const mostTableCells = 5000;
 
 /** Deep nesting would hang the parser or overflow the stack, so a text with this much markup is shown as it is.
  * @param {string} text */
 const tooDeep = (text) => text.split(/[*_~[>]|[-+.)]\s/, mostMarks + 1).length > mostMarks;
 
+/** The parser fills short rows to the width of the header, so a small text could become millions of cells.
+ * @param {string} text */
+function tooManyCells(text) {
+  const lines = text.split("\n");
+  return lines.some((line) => (line.split("|").length - 1) * lines.length > mostTableCells);
+}
+
 /** The glossary, once it has loaded. */
 export const terms = signal(/** @type {import("../../session/course/types").Step[]} */ ([]));
 
+/** A glossary's title gives a term's other names in brackets, as in "Datacenter (DC, data center)".
+ * @param {string} title */
+export const namesIn = (title) =>
+  title
+    .toLowerCase()
+    .split(/\s*[(),]\s*/)
+    .filter(Boolean);
+
 /** @param {string} words */
 function definitionOf(words) {
-  const entry = terms.value.find(({ title }) => ["", "s", "es"].some((end) => title.toLowerCase() + end === words));
+  const entry = terms.value.find(({ title }) =>
+    namesIn(title).some((name) => ["", "s", "es"].some((end) => name + end === words)),
+  );
   return entry?.blocks[0].text.replace(/[`*]/g, "").replace(/\s+/g, " ");
 }
 
 /** Markdown as elements. It never passes through innerHTML, so HTML in a lesson stays text. @param {{text: string}} props */
-export const Prose = ({ text }) => <div class="prose">{tooDeep(text) ? text : draw(Lexer.lex(text))}</div>;
+export function Prose({ text }) {
+  const lexer = useLexer();
+  return (
+    <div class="prose" {...useLanguage()}>
+      {tooDeep(text) || tooManyCells(text) ? text : draw(lexer.lex(text))}
+    </div>
+  );
+}
 
 /** @param {{text: string}} props */
-export const InlineProse = ({ text }) => <>{tooDeep(text) ? text : draw(Lexer.lexInline(text))}</>;
+export function InlineProse({ text }) {
+  const lexer = useLexer();
+  return (
+    <span class="inline-prose" {...useLanguage()}>
+      {tooDeep(text) ? text : draw(lexer.inlineTokens(text))}
+    </span>
+  );
+}
+
+/** A parser that knows the labels of the lesson's images. */
+function useLexer() {
+  const lexer = new Lexer();
+  for (const [label, href] of Object.entries(useContext(OwningLesson).images ?? {})) {
+    lexer.tokens.links[label] = { href, title: null };
+  }
+  return lexer;
+}
 
 /** @param {Token[]} tokens @returns {import("preact").ComponentChild[]} */
 const draw = (tokens) => tokens.map((token) => drawToken(/** @type {MarkedToken} */ (token)));
@@ -56,6 +99,10 @@ function drawToken(token) {
       return <br />;
     case "link":
       return drawLink(token.href, draw(token.tokens));
+    case "image":
+      return drawImage(token);
+    case "table":
+      return drawTable(token);
     case "escape":
       return token.text;
     case "text":
@@ -63,6 +110,35 @@ function drawToken(token) {
     default:
       return token.raw;
   }
+}
+
+/** Only an image that is inside the lesson is shown, so that reading a lesson makes no request.
+ * @param {Tokens.Image} image */
+function drawImage({ href, text }) {
+  if (/^data:image\/(png|jpeg|gif|webp|avif|svg\+xml)[;,]/.test(href)) {
+    return <img class="lesson-image" alt={text} src={href} />;
+  }
+  return <span class="quiet">[An image that is not inside this lesson: {drawLink(href, text || href)}]</span>;
+}
+
+/** @param {Tokens.Table} table */
+function drawTable({ header, rows }) {
+  /** @param {Tokens.TableCell[]} cells @param {"th" | "td"} Cell */
+  const drawRow = (cells, Cell) => (
+    <tr>
+      {cells.map(({ align, tokens }, i) => (
+        <Cell key={i} style={{ textAlign: align }}>
+          {draw(tokens)}
+        </Cell>
+      ))}
+    </tr>
+  );
+  return (
+    <table>
+      <thead>{drawRow(header, "th")}</thead>
+      <tbody>{rows.map((cells) => drawRow(cells, "td"))}</tbody>
+    </table>
+  );
 }
 
 /** What the stage calls the things that terms name, where that is not the term itself. @type {Record<string, string>} */

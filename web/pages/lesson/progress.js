@@ -42,8 +42,9 @@ export const scriptsBefore = (lesson, block) => scripts(blocksBefore(lesson, blo
 /** @param {Lesson} lesson @param {string[]} wanted the scripts whose effects the cluster should show
  * @param {boolean} worthTelling */
 function rewind(lesson, wanted, worthTelling = true) {
-  const known = scripts(lesson.steps.flatMap((step) => step.blocks));
-  return restore(wanted).then(
+  const blocks = lesson.steps.flatMap((step) => step.blocks);
+  const [known, files] = [scripts(blocks), blocks.filter(({ kind }) => kind === "file")];
+  return restore(wanted, files).then(
     (undone) => {
       // Neither another lesson's scripts nor an attempt at a challenge, which is saved, are worth a warning.
       setAside.value = worthTelling && undone.some((script) => !known.includes(script));

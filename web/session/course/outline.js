@@ -2,16 +2,19 @@
 export const challengeName = (title) => title.replace(/^Challenge: (.)/, (_, first) => first.toUpperCase());
 
 /** What the course map shows of a lesson. @param {import("./types").Lesson} lesson @returns {import("./types").Outline} */
-export const outlineOf = ({ id, title, minutes, week, summary, steps }) => ({
+export const outlineOf = ({ id, title, minutes, week, summary, core, language, steps }) => ({
   id,
   title,
   minutes,
   week,
   summary,
-  steps: steps.map(({ title, number, was, challenge }) => ({
+  core,
+  language,
+  steps: steps.map(({ title, number, was, optional_minutes, challenge }) => ({
     title,
     number,
     was,
+    optional_minutes,
     challenge: challenge?.id,
     edition: challenge?.edition,
     home: challenge?.home,

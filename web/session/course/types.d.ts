@@ -17,12 +17,13 @@ export interface Challenge extends lessons.Challenge {
   home?: string;
 }
 
-export interface Outline extends Pick<Lesson, "id" | "title" | "minutes" | "week" | "summary"> {
+export interface Outline extends Pick<Lesson, "id" | "title" | "minutes" | "week" | "summary" | "core" | "language"> {
   /** An outline that an earlier release saved has no numbers. */
   steps: {
     title: string;
     number?: number;
     was?: lessons.Address[];
+    optional_minutes?: number;
     challenge?: string;
     edition?: string;
     home?: string;

@@ -52,6 +52,9 @@ func newResult(report *shell.Report, events bool) Result {
 	if report.Request != nil {
 		result.Warnings = append(result.Warnings, report.Request.Warnings()...)
 	}
+	for _, id := range report.Differences() {
+		result.Differences = append(result.Differences, Difference{string(id), id.Line()})
+	}
 	if report.Costed {
 		stats := report.Request.Stats()
 		result.Stats = &Stats{

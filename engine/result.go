@@ -30,6 +30,8 @@ type Result struct {
 	// Action asks the host to do something: ActionClear or ActionExit.
 	Action   string   `json:"action,omitempty"`
 	Warnings []string `json:"warnings,omitzero"`
+	// Differences says where a real server could have answered in another way.
+	Differences []Difference `json:"differences,omitempty"`
 	// Reset is set by sim reset.
 	Reset bool `json:"reset,omitempty"`
 	// Stats is the cost of a read or write, and nil for other commands.
@@ -49,6 +51,12 @@ type Result struct {
 	// happened inside the cluster, in order; the kinds of event may change between releases.
 	Events json.RawMessage `json:"events,omitempty" ts:"event.Event[]"`
 	Focus  *Focus          `json:"focus,omitempty"`
+}
+
+// Difference is an entry of docs/differences.md that a command has met.
+type Difference struct {
+	ID   string `json:"id"`
+	Line string `json:"line"`
 }
 
 // Turn says who ran a command of a race, and when.

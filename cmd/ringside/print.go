@@ -56,6 +56,9 @@ func (p *printer) print(file string, result *engine.Result) {
 	if len(result.Warnings) > 0 {
 		fmt.Fprintf(p.out, "\nWarnings :\n%s\n\n", strings.Join(result.Warnings, "\n\n"))
 	}
+	for _, difference := range result.Differences {
+		p.remark("Note: " + difference.Line)
+	}
 	if result.Trace != nil {
 		p.trace(result.Trace)
 	}
@@ -77,12 +80,18 @@ func (p *printer) race(file string, results []engine.Result) {
 }
 
 func (p *printer) failure(file, tool string, e *engine.Error) {
-	_ = p.out.Flush() // This only keeps the streams in order: the last Flush reports a failed write.
+	place := ""
 	if file != "" {
-		fmt.Fprintf(p.errors, "%s:%d:", file, e.Line)
+		place = fmt.Sprintf("%s:%d:", file, e.Line)
 	}
-	fmt.Fprintln(p.errors, errorText(tool, e))
-	fmt.Fprintf(p.errors, "Hint (line %d, column %d): %s\n", e.Line, e.Column, e.Hint)
+	p.remark(place + errorText(tool, e))
+	p.remark(fmt.Sprintf("Hint (line %d, column %d): %s", e.Line, e.Column, e.Hint))
+}
+
+// remark writes a line that is no part of a command's output.
+func (p *printer) remark(line string) {
+	_ = p.out.Flush() // This only keeps the streams in order: the last Flush reports a failed write.
+	fmt.Fprintln(p.errors, line)
 }
 
 // errorText is the message for a failure. A tool such as nodetool uses no driver, so its message starts with its name.

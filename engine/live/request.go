@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/cql/auth"
@@ -55,6 +56,7 @@ type Reply struct {
 	Rows        *expr.Result
 	PagingState []byte
 	Warnings    []string
+	Differences []difference.ID
 	// Delay is how long the driver must wait for the reply, because of a slow node, a slow link or a lost message.
 	Delay time.Duration
 	// Before and After differ if the statement has changed the schema.
@@ -93,6 +95,7 @@ func notCQL(text string, start int) *fault.Error {
 		break
 	}
 	return fault.Syntax.Errorf("line %d:%d no viable alternative at input '%s'", line, column-1, word).
+		Unlike(difference.SyntaxWording).
 		Hintf("This is a command of cqlsh or of a terminal. A driver can send only CQL.")
 }
 
@@ -139,6 +142,7 @@ func (c *Cluster) Send(r *Request) Reply {
 	outcome, pagingState := session.Send(&r.Sender, r.Statement.Prepared, r.Binding)
 	reply.Err, reply.Rows, reply.PagingState = outcome.Err, outcome.Rows, pagingState
 	reply.TraceID, reply.Events, reply.After = outcome.TraceID, outcome.Log, session.Cluster().Schema()
+	reply.Differences = outcome.Differences()
 	var cost cluster.Stats
 	if request := outcome.Request; request != nil {
 		cost = request.Stats()

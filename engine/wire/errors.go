@@ -10,6 +10,7 @@ import (
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/storage/read"
+	"ringside/engine/live"
 	"ringside/engine/wire/frame"
 )
 
@@ -29,6 +30,9 @@ var errorCodes = map[fault.Class]int{
 	fault.Invalid: 0x2200, fault.Configuration: 0x2300, fault.AlreadyExists: 0x2400,
 	fault.NotSimulated: 0x2200, fault.Usage: 0x2200, fault.Limit: 0x2200,
 }
+
+// ownPrefix starts an error or a warning that only the simulator sends.
+const ownPrefix = "Ringside: "
 
 // ownClasses are the simulator's. No book explains their messages, so their hints are sent too.
 var ownClasses = []fault.Class{fault.NotSimulated, fault.Usage, fault.Limit, fault.Internal}
@@ -51,7 +55,11 @@ func (u unprepared) Error() string {
 
 // fail makes an error the answer.
 func (c *connection) fail(err error) {
-	out := c.begin(opError, 0)
+	var reply live.Reply
+	if refusal := fault.From(err); refusal.Differs != "" {
+		reply.Differences = append(reply.Differences, refusal.Differs)
+	}
+	out := c.beginReply(opError, &reply)
 	start := func(code int) {
 		out.Int(code)
 		out.Text(err.Error())
@@ -79,7 +87,7 @@ func (c *connection) appendError(out *frame.Builder, e *fault.Error) {
 		class, short.WriteType = fault.WriteTimeout, "CAS"
 	}
 	if slices.Contains(ownClasses, class) {
-		message = strings.TrimSpace("Ringside: " + strings.TrimSuffix(message, ".") + ". " + e.Hint)
+		message = strings.TrimSpace(ownPrefix + strings.TrimSuffix(message, ".") + ". " + e.Hint)
 	}
 	out.Int(errorCodes[class])
 	out.Text(message)

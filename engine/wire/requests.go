@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ringside/engine/internal/base/fault"
@@ -220,13 +221,17 @@ func (c *connection) beginReply(opcode byte, reply *live.Reply) *frame.Builder {
 	if reply.TraceID != nil {
 		flags |= frame.Traced
 	}
-	if len(reply.Warnings) > 0 {
+	warnings := slices.Clip(reply.Warnings[:min(len(reply.Warnings), mostWarnings)])
+	for _, id := range reply.Differences {
+		warnings = append(warnings, ownPrefix+id.Line())
+	}
+	if len(warnings) > 0 {
 		flags |= frame.Warned
 	}
 	out := c.begin(opcode, flags)
 	*out = append(*out, reply.TraceID...)
-	if len(reply.Warnings) > 0 {
-		out.TextList(reply.Warnings[:min(len(reply.Warnings), mostWarnings)]...)
+	if len(warnings) > 0 {
+		out.TextList(warnings...)
 	}
 	return out
 }

@@ -1,7 +1,10 @@
 package cluster
 
 import (
+	"slices"
+
 	"ringside/engine/internal/base/budget"
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/units"
 	"ringside/engine/internal/event"
@@ -34,6 +37,7 @@ type Request struct {
 	latency, waited int64
 	repaired        bool
 	warnings        []string
+	differences     []difference.ID
 	summaries       []string
 	cost            cost
 
@@ -57,7 +61,7 @@ func (c *Cluster) Begin(caller Caller, log *event.Log) *Request {
 // Restart is Begin in the memory of a request that is over.
 func (r *Request) Restart(c *Cluster, caller Caller, log *event.Log) {
 	r.c, r.Log, r.caller = c, log, caller
-	r.warnings, r.cost, r.latency = nil, cost{replicas: r.cost.replicas[:0]}, 0
+	r.warnings, r.differences, r.cost, r.latency = nil, nil, cost{replicas: r.cost.replicas[:0]}, 0
 	if log != nil {
 		log.Clock, log.Origin, log.Client = &c.net.now, c.now, caller.Name
 		if caller.Client != nil {
@@ -158,6 +162,16 @@ func (r *Request) Now() int64 { return r.timestamp / units.Second }
 
 // Warn adds a warning to the result.
 func (r *Request) Warn(text string) { r.warnings = append(r.warnings, text) }
+
+// Differs makes the result say that the command has met a declared difference from Cassandra.
+func (r *Request) Differs(id difference.ID) {
+	if !slices.Contains(r.differences, id) {
+		r.differences = append(r.differences, id)
+	}
+}
+
+// Differences lists those that the command has met so far.
+func (r *Request) Differences() []difference.ID { return r.differences }
 
 // Warnings lists the warnings so far.
 func (r *Request) Warnings() []string { return r.warnings }

@@ -32,6 +32,9 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 	for _, warning := range change.Warnings {
 		c.Request.Warn(warning)
 	}
+	for _, id := range change.Differences {
+		c.Request.Differs(id)
+	}
 	if change.Table == nil {
 		c.narrate("Every node has the new schema.")
 		return nil

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/cql/auth"
@@ -111,6 +112,17 @@ type Outcome struct {
 	source *source
 	// unfinished is the call of a command that has started a task. No other field is set then.
 	unfinished *call
+}
+
+// Differences lists the declared differences from Cassandra that the command has met.
+func (o *Outcome) Differences() (ids []difference.ID) {
+	if o.Request != nil {
+		ids = slices.Clip(o.Request.Differences())
+	}
+	if o.Err != nil && o.Err.Differs != "" {
+		ids = append(ids, o.Err.Differs)
+	}
+	return ids
 }
 
 // Failed reports whether the command, or any command of a race, failed.

@@ -20,6 +20,12 @@ export interface Column {
   type: string;
 }
 
+/** Difference is an entry of docs/differences.md that a command has met. */
+export interface Difference {
+  id: string;
+  line: string;
+}
+
 /** Error says why a command failed. */
 export interface Error {
   /** Class is Cassandra's (Syntax, Invalid, Configuration, AlreadyExists, Unauthorized,
@@ -102,6 +108,8 @@ export interface Result {
   /** Action asks the host to do something: ActionClear or ActionExit. */
   action?: string;
   warnings?: string[];
+  /** Differences says where a real server could have answered in another way. */
+  differences?: Difference[];
   /** Reset is set by sim reset. */
   reset?: boolean;
   /** Stats is the cost of a read or write, and nil for other commands. */

@@ -118,7 +118,7 @@ function Output() {
 
 /** @param {{result: Result, titled: boolean, brief: boolean}} props */
 function One({ result, titled, brief }) {
-  const { command, error, rows, text, warnings, trace } = result;
+  const { command, error, rows, text, warnings, differences, trace } = result;
   if (result.race && !error) {
     return (
       <div class="output">
@@ -145,6 +145,11 @@ function One({ result, titled, brief }) {
         </pre>
       )}
       {!error && !rows && !text && <p class="done">✓ Done</p>}
+      {differences?.map(({ id, line }) => (
+        <p key={id} class="difference">
+          <b>Unlike Cassandra</b> {line}
+        </p>
+      ))}
       {!error && !rows && !trace && highlights.length > 0 && <Trace steps={highlights} />}
       {trace && <Trace steps={result.events ?? []} />}
     </div>

@@ -28,12 +28,13 @@ export const timed = computed(() => {
 });
 
 /** @param {import("../../engine/types").Result} result */
-export const saysMore = ({ error, rows, warnings, trace, race, text = "" }) =>
+export const saysMore = ({ error, rows, warnings, differences, trace, race, text = "" }) =>
   Boolean(
     error ||
       race?.some(({ ok, stats }) => !ok && !stats) ||
       rows ||
       warnings?.length ||
+      differences ||
       trace ||
       text.trim().includes("\n"),
   );

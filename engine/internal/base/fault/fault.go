@@ -5,6 +5,8 @@ package fault
 import (
 	"errors"
 	"fmt"
+
+	"ringside/engine/internal/base/difference"
 )
 
 // Class names a kind of failure.
@@ -53,6 +55,8 @@ type Error struct {
 	// Subject tells a driver what the error is about. For AlreadyExists it is the keyspace, and the table if there is
 	// one. For FunctionFailure it is the function and the types of its arguments.
 	Subject []string
+	// Differs is set if a real server would not give this error in these words.
+	Differs difference.ID
 }
 
 // Shortfall is what Cassandra tells a driver about a request that lacked replicas.
@@ -101,6 +105,12 @@ func (e *Error) Hintf(format string, args ...any) *Error {
 // About sets the subject.
 func (e *Error) About(subject ...string) *Error {
 	e.Subject = subject
+	return e
+}
+
+// Unlike says that the error meets a declared difference from Cassandra.
+func (e *Error) Unlike(id difference.ID) *Error {
+	e.Differs = id
 	return e
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/syntax"
@@ -34,8 +35,9 @@ type Change struct {
 	// Timestamp is the coordinator's clock in microseconds.
 	Timestamp int64
 
-	// Warnings are for the client.
-	Warnings []string
+	// Warnings and Differences are for the client.
+	Warnings    []string
+	Differences []difference.ID
 	// Table is the table or view that was created or altered, if any.
 	Table *schema.Table
 }

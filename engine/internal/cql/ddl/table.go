@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/syntax"
@@ -119,6 +120,7 @@ func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*
 	if s.CompactStorage {
 		c.warn("COMPACT STORAGE, a layout from before Cassandra 3.0, is not simulated: " + table.FullName() +
 			" is an ordinary table.")
+		c.Differences = append(c.Differences, difference.CompactStorage)
 	}
 	return table, checkCounterTTL(table, s.Properties)
 }

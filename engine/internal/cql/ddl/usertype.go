@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/expr"
@@ -31,6 +32,7 @@ func (c *Change) resolveType(keyspace *schema.Keyspace, written *syntax.TypeExpr
 	}
 	if dse := t.DSEOnly(); dse != nil {
 		c.warn(dse.Name + " belongs to DataStax Enterprise. It works here, but Apache Cassandra 5.0 refuses it.")
+		c.Differences = append(c.Differences, difference.EnterpriseType)
 	}
 	return t, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/spelling"
 )
@@ -115,7 +116,8 @@ func (p *parser) refuse(problem, hint string) {
 	case tokenStray:
 		p.badCharacter(p.tok)
 	case tokenEOF:
-		p.stop(fault.Syntax.Errorf("line 0:-1 %s", problem).Hintf("%s", hint).At(p.prev.end))
+		p.stop(fault.Syntax.Errorf("line 0:-1 %s", problem).Unlike(difference.SyntaxWording).
+			Hintf("%s", hint).At(p.prev.end))
 	default:
 		p.stop(p.errorAt(p.tok.start, "%s (%s)", problem, p.snippet()).Hintf("%s", hint))
 	}
@@ -148,7 +150,7 @@ func (p *parser) errorAt(offset int, format string, args ...any) *fault.Error {
 	line, column := Position(p.src[p.start:], offset-p.start)
 	err := fault.Syntax.Errorf("line %d:%d "+format, append([]any{line, column - 1}, args...)...)
 	err.MessageLine = line
-	return err
+	return err.Unlike(difference.SyntaxWording)
 }
 
 // shown is a token as a message quotes it.

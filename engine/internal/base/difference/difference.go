@@ -1,0 +1,24 @@
+// Package difference names the entries of docs/differences.md that a command can meet.
+package difference
+
+import "ringside/docs"
+
+// ID is the name that an entry has on that page.
+type ID string
+
+// The differences of statements.
+const (
+	SyntaxWording  ID = "syntax-wording"
+	CompactStorage ID = "compact-storage"
+	EnterpriseType ID = "enterprise-type"
+)
+
+// Line is what a result says when its command has met the difference.
+func (id ID) Line() string {
+	for listed, line := range docs.Differences() {
+		if ID(listed) == id {
+			return line
+		}
+	}
+	return ""
+}

@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"slices"
 	"strings"
 
 	"ringside/engine"
@@ -53,7 +52,11 @@ func (p *parser) imageDefinition(line string) bool {
 // files are the lesson's File blocks.
 func (l *Lesson) files() (files []Block) {
 	for _, step := range l.Steps {
-		files = append(files, slices.DeleteFunc(slices.Clone(step.Blocks), func(b Block) bool { return b.Kind != File })...)
+		for _, block := range step.Blocks {
+			if block.Kind == File {
+				files = append(files, block)
+			}
+		}
 	}
 	return files
 }

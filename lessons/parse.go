@@ -93,7 +93,7 @@ func (p *parser) steps() {
 		minutesLeft -= step.OptionalMinutes
 	}
 	if p.lesson.Minutes > 0 && minutesLeft <= 0 {
-		p.problems.add(1, "`minutes` is for the whole lesson, so it must be more than the minutes of the optional steps")
+		p.problems.add(1, "`minutes` is for the whole lesson, so it must be more than those of the optional steps")
 	}
 	p.numberSteps()
 	p.finishChallenges()

@@ -118,7 +118,11 @@ function drawImage({ href, text }) {
   if (/^data:image\/(png|jpeg|gif|webp|avif|svg\+xml)[;,]/.test(href)) {
     return <img class="lesson-image" alt={text} src={href} />;
   }
-  return <span class="quiet">[An image that is not inside this lesson: {drawLink(href, text || href)}]</span>;
+  return (
+    <span class="quiet" lang="en" dir="ltr">
+      [An image that is not inside this lesson: {drawLink(href, text || href)}]
+    </span>
+  );
 }
 
 /** @param {Tokens.Table} table */

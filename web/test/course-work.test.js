@@ -110,7 +110,7 @@ test("a student's work", async (t) => {
     await button(page, "Mix them").click();
     await shows(page.getByRole("region", { name: "Week 1" }), /4 of \d+ steps/);
     await button(page, "Take it out again").click();
-    await shows(page.getByRole("region", { name: "Week 1" }).locator(".card").first(), /min0 of \d+ steps/);
+    await shows(page.getByRole("region", { name: "Week 1" }).locator(".card").first(), /\D0 of \d+ steps/);
   });
 });
 

@@ -156,6 +156,14 @@ test("a student's pages", async (t) => {
     await go(page, "#/course/glossary");
     await page.getByRole("searchbox").fill("tombstone");
     await shows(page.getByRole("term").first(), /tombstone/i);
+    for (const [short, term] of [
+      ["lwt", /^Lightweight transaction/],
+      ["CL", /^Consistency level/],
+      ["rf", /^Replication/],
+    ]) {
+      await page.getByRole("searchbox").fill(short);
+      await shows(page.getByRole("term").first(), term);
+    }
     await page.getByRole("link", { name: "Commands" }).click();
     await page.getByRole("searchbox", { name: "Search the commands" }).fill("ttl");
     await button(page.getByRole("article").first(), "Try it").click();

@@ -1,11 +1,12 @@
 // The readers of scenario files and links, which need no browser.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import fc from "fast-check";
+import { lessonLinkFormat } from "../session/course/formats.js";
 import { packScenario, unpackScenario } from "../session/saved/scenario.js";
-import { limits, Refusal } from "../session/share/envelope.js";
+import { fromLink, limits, Refusal, toLink } from "../session/share/envelope.js";
 import { branchesOf, emptyTimeline, extend, lineTo, moveTo, scriptsOf } from "../session/timeline.js";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) });
@@ -17,12 +18,12 @@ const linkTo = (text) => deflateSync(text).toString("base64url");
 const scripts = ({ timeline }) => lineTo(timeline.steps, timeline.at).map((n) => timeline.steps[n - 1].script);
 
 test("the version 1 file and link hold the same step, and only the file has the branch", async () => {
-  const [fromFile, fromLink] = [await unpackScenario(new Blob(["\uFEFF", file])), await unpackScenario(link)];
-  assert.deepEqual(scripts(fromLink), scripts(fromFile));
+  const [fromFile, linked] = [await unpackScenario(new Blob(["\uFEFF", file])), await unpackScenario(link)];
+  assert.deepEqual(scripts(linked), scripts(fromFile));
   assert.match(scripts(fromFile).at(-1), /Zoë/);
   assert.deepEqual(branchesOf(fromFile.timeline), [{ tip: 10, from: 9, length: 1 }]);
-  assert.deepEqual(branchesOf(fromLink.timeline), []);
-  assert.equal(await fromLink.timeline.steps[8].files[0].blob.text(), "ada,1,imported\n");
+  assert.deepEqual(branchesOf(linked.timeline), []);
+  assert.equal(await linked.timeline.steps[8].files[0].blob.text(), "ada,1,imported\n");
 });
 
 test("each kind of damage is named", async () => {
@@ -121,4 +122,13 @@ test("any history survives a file, and no step is ever out of reach", () => {
       assert.deepEqual(scripts(linked), scripts({ timeline }));
     }),
   );
+});
+
+test("every built-in lesson fits in a link", async () => {
+  for (const name of readdirSync("lessons").filter((name) => /^\d.*\.md$/.test(name))) {
+    const source = readFileSync(`lessons/${name}`, "utf8");
+    const link = await toLink(lessonLinkFormat, { source });
+    assert.ok(link, name);
+    assert.equal(await fromLink(lessonLinkFormat, link), source);
+  }
 });

@@ -63,6 +63,11 @@ test("lesson 1 to its end, then a table of one's own at all three depths", async
 
   await screen.onward("Finish");
   await shows(page.getByRole("region", { name: "Week 1" }).getByRole("listitem").first(), /(\d+) of \1 steps|Done/);
+  await shows(page.getByRole("region", { name: "Core path" }).getByRole("listitem").first(), "Done");
+  // The second lesson is optional, so the core path goes on with the third.
+  await page.getByRole("link", { name: "Start lesson 3" }).click();
+  await screen.atLessonStep(1);
+  assert.match(page.url(), /lesson\/keys\/1$/);
 });
 
 test("lesson 2 to its end", async (t) => {

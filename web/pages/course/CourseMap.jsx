@@ -1,52 +1,24 @@
 import outlines from "built-in/outlines.js";
 import { useEffect } from "preact/hooks";
-import { hasSolved } from "../../session/course/attempts.js";
 import { mostNameCharacters } from "../../session/course/formats.js";
-import {
-  challengeName,
-  homeOf,
-  indexAt,
-  numberAt,
-  resumeAt,
-  savedIndex,
-  stepLink,
-} from "../../session/course/outline.js";
-import { attemptAt, record, visitsTo } from "../../session/course/record.js";
+import { challengeName } from "../../session/course/outline.js";
+import { record, visitsTo } from "../../session/course/record.js";
 import { shelf, unshelve } from "../../session/course/shelf.js";
 import { keepWork } from "../../session/course/stored.js";
 import { mayBeErased } from "../../session/saved/persist.js";
 import { classes, count } from "../../ui/format.js";
 import { complain } from "../../ui/notices.js";
 import { pickFile } from "../../ui/transfer.js";
+import { writtenIn } from "../lesson/language.js";
 import { notesShown } from "../lesson/progress.js";
 import { recheckAll, rechecking } from "../lesson/recheck.js";
 import { downloadHandIn, downloadProgress } from "./exporting.js";
 import { importProgress, openLessonFile } from "./opening.js";
+import { challengesOf, isDone, linkInto, nextLesson, requiredMinutes, stepsSeen } from "./standing.js";
 
 /** @import { Outline } from "../../session/course/types" */
 
 const weekNames = ["Keys", "The cluster", "Storage"];
-
-/** @param {Outline} outline */
-const challengesOf = (outline) =>
-  outline.steps.flatMap(({ title, challenge, edition, ...step }, i) => {
-    if (!challenge) return [];
-    const home = homeOf(outline, step);
-    return { title, home, step: numberAt(outline, i), solved: hasSolved(attemptAt(home, challenge), edition) };
-  });
-
-/** How many of a lesson's steps were seen, at any address that they have had. @param {Outline} outline */
-function stepsSeen(outline) {
-  const indexes = record.value.lessons.flatMap(({ id, seen }) => seen.map((number) => indexAt(outline, number, id)));
-  return new Set(indexes.filter((index) => index >= 0)).size;
-}
-
-/** Whether the student finished the lesson before its challenges moved to another one. @param {Outline} outline */
-function wasDone(outline) {
-  const moved = outlines.flatMap(challengesOf).filter(({ home }) => home === outline.id);
-  const sawThemHere = visitsTo(outline.id)?.seen.some((number) => indexAt(outline, number) < 0);
-  return sawThemHere && moved.length > 0 && moved.every(({ solved }) => solved);
-}
 
 /** @param {string} accept @param {(file: File) => Promise<void>} open */
 const pickAnd = (accept, open) =>
@@ -57,14 +29,7 @@ const pickAnd = (accept, open) =>
 export function CourseMap() {
   const challenges = outlines.flatMap(challengesOf);
   const solved = challenges.filter((challenge) => challenge.solved).length;
-  const latest = record.value.lessons.findLast(({ id }) => outlines.some((outline) => outline.id === id));
-  const last =
-    outlines.find((outline) => latest && savedIndex(outline, latest) >= 0) ??
-    outlines.find(({ id }) => id === latest?.id) ??
-    outlines[0];
-  const isAtItsEnd = resumeAt(last, record.value.lessons) === last.steps.length - 1;
-  const next = (isAtItsEnd && outlines[outlines.indexOf(last) + 1]) || last;
-  const verb = visitsTo(next.id) || next === last ? "Continue" : "Start";
+  const next = nextLesson();
   useEffect(() => {
     recheckAll(outlines).catch(complain);
   }, [record.value.attempts, shelf.value.lessons.length]);
@@ -75,17 +40,17 @@ export function CourseMap() {
         <div>
           <h2>Cassandra in three weeks</h2>
           <p>
-            {count(outlines.length, "lesson")} that follow one company, AtlasMart. You have solved {solved} of{" "}
+            {count(outlines.length, "lesson")} about one company, AtlasMart. You have solved {solved} of{" "}
             {count(challenges.length, "challenge")}. {rechecking.value && "Your saved answers are being checked again…"}
           </p>
         </div>
-        <a
-          class="button primary"
-          href={stepLink({ address: next.id, lesson: next }, resumeAt(next, record.value.lessons))}
-        >
-          {latest ? `${verb} lesson ${outlines.indexOf(next) + 1}` : "Start"}
-        </a>
+        {next && (
+          <a class="button primary" href={linkInto(next)}>
+            {visitsTo(next.id) ? "Continue" : "Start"} lesson {outlines.indexOf(next) + 1}
+          </a>
+        )}
       </header>
+      <CorePath />
       {weeks.map((week) => (
         <section key={week} aria-label={`Week ${week}`}>
           <h3>
@@ -119,35 +84,71 @@ export function CourseMap() {
   );
 }
 
+function CorePath() {
+  const core = outlines.filter((outline) => outline.core);
+  const minutes = core.reduce((sum, outline) => sum + requiredMinutes(outline), 0);
+  return (
+    <section aria-label="Core path">
+      <h3>
+        Core path <span>{minutes} minutes</span>
+      </h3>
+      <p>
+        These {core.length} lessons teach the data model. Take them in this order, and skip their optional steps if you
+        have little time. All other lessons are optional.
+      </p>
+      <ol class="core-path">
+        {core.map((outline) => (
+          <li key={outline.id} class={classes(isDone(outline) && "done")}>
+            <a href={linkInto(outline)}>{outline.title}</a>
+            <span class="quiet">
+              Lesson {outlines.indexOf(outline) + 1} · {isDone(outline) ? "✓ Done" : `${requiredMinutes(outline)} min`}
+            </span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
 /** @param {{address: string, outline: Outline, number?: number}} props a lesson without a number is from the shelf */
 function Card({ address, outline, number }) {
-  const index = resumeAt(outline, record.value.lessons);
   const challenges = challengesOf(outline);
   const steps = outline.steps.length;
-  const read = stepsSeen(outline);
-  // A new edition may add or move steps, so the challenges decide where there are any.
-  const done = challenges.length ? challenges.every(({ solved }) => solved) : read === steps || wasDone(outline);
+  const read = stepsSeen(outline).size;
+  const done = isDone(outline);
+  const minutes = requiredMinutes(outline);
+  const facts = [
+    number && (outline.core ? "Core" : "Optional"),
+    minutes < outline.minutes ? `${minutes} min, or ${outline.minutes} with the optional steps` : `${minutes} min`,
+  ];
   return (
     <li class={classes("card", done && "done")}>
-      <h4>
-        <a href={stepLink({ address, lesson: outline }, index === steps - 1 ? 0 : index)}>
+      <h4 {...writtenIn(outline.language)}>
+        <a href={linkInto(outline, address)}>
           {number && `${number}. `}
           {outline.title}
         </a>
       </h4>
-      <p>{outline.summary}</p>
+      <p class={classes("quiet", number !== undefined && outline.core && "core")}>
+        {facts.filter(Boolean).join(" · ")}
+      </p>
+      <p {...writtenIn(outline.language)}>{outline.summary}</p>
       <ul class="card-challenges">
-        {challenges.map(({ title, step, solved }) => (
+        {challenges.map(({ title, step, optional, solved }) => (
           <li key={step} class={classes(solved && "met")}>
             <span role="img" aria-label={solved ? "Solved:" : "Not solved:"}>
               {solved ? "✓" : "○"}
             </span>
-            <a href={`#/lesson/${address}/${step}`}>{challengeName(title)}</a>
+            <span>
+              <a href={`#/lesson/${address}/${step}`} {...writtenIn(outline.language)}>
+                {challengeName(title)}
+              </a>
+              {optional && <small class="quiet"> optional</small>}
+            </span>
           </li>
         ))}
       </ul>
       <footer class="quiet">
-        <span>{outline.minutes} min</span>
         <progress aria-label="Steps seen" value={read} max={steps} />
         <span>{done ? "✓ Done" : `${read} of ${count(steps, "step")}`}</span>
         {!number && (

@@ -124,6 +124,8 @@ export const lessonLinkFormat = {
   name: "ringside-lesson",
   noun: "lesson",
   version: 1,
+  // A lesson is longer than most histories. Browsers do not send this part of an address, so no server limits it.
+  linkCharacters: 32_000,
   read({ source }) {
     expect(isText(source), "it holds no lesson");
     return source;
@@ -135,6 +137,7 @@ const isOutline = (outline) =>
   isId(outline?.id) &&
   isTexts([outline.title, outline.summary ?? ""]) &&
   isCount(outline.minutes) &&
+  isAbsentOr(outline.language, (tag) => isText(tag) && /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?$/i.test(tag)) &&
   isListOf(outline.steps, (step) => isTexts([step?.title, step?.challenge ?? "", step?.edition ?? ""]));
 
 /** Version 1 had one draft, and a draft that was tried as a student may be the only copy of an earlier one.

@@ -8,6 +8,7 @@ import { fromBase64, toBase64 } from "./base64.js";
  * @property {string} name as written in the document
  * @property {string} noun what users call it
  * @property {number} version the one written, and the newest that is read
+ * @property {number} [linkCharacters] the most that its links may carry, if that is not the usual limit
  * @property {(body: any) => T | Promise<T>} read checks a body of any version up to that, using `expect`
  */
 
@@ -21,6 +22,7 @@ export function expect(sound, flaw) {
   if (!sound) throw new Flaw(flaw);
 }
 
+const mostInLink = (/** @type {Format<unknown>} */ format) => format.linkCharacters ?? limits.linkCharacters;
 const mebibytes = (/** @type {number} */ bytes) => `${bytes >> 20} MiB`;
 
 /** @param {Format<unknown>} format @param {object} body @param {number} [indent] */
@@ -44,7 +46,7 @@ export async function toLink(format, body) {
   if (sealed.size > limits.unpackedLinkBytes) return undefined;
   const packed = await new Response(sealed.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const link = toBase64(new Uint8Array(packed)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return link.length > limits.linkCharacters ? undefined : link;
+  return link.length > mostInLink(format) ? undefined : link;
 }
 
 /** @template T @param {Format<T>} format @param {Blob} file @returns {Promise<T>} */
@@ -57,8 +59,8 @@ export async function fromFile(format, file) {
 
 /** @template T @param {Format<T>} format @param {string} link @returns {Promise<T>} */
 export async function fromLink(format, link) {
-  if (link.length > limits.linkCharacters) {
-    throw new Refusal(`This link is too long: one may carry at most ${limits.linkCharacters} characters.`);
+  if (link.length > mostInLink(format)) {
+    throw new Refusal(`This link is too long: one may carry at most ${mostInLink(format)} characters.`);
   }
   let bytes;
   try {

@@ -40,10 +40,11 @@ func TestEffectsCountOnlyWhatClientsWrite(t *testing.T) {
 
 func TestWords(t *testing.T) {
 	for command, want := range map[string]string{
-		"SELECT /* x */ a FROM t WHERE b<='y' -- z":                                            "SELECT a FROM t WHERE b <=",
-		"docker exec n1 nodetool repair --full":                                                "nodetool repair --full",
-		"sim race\nSELECT a FROM t;\nsim end":                                                  "sim race SELECT a FROM t ; sim end",
-		"BEGIN BATCH DELETE FROM t WHERE a = 1 UPDATE t SET b = $$x$$ WHERE a = 2 APPLY BATCH": "DELETE UPDATE",
+		"SELECT /* x */ a FROM t WHERE b<='y' -- z": "SELECT a FROM t WHERE b <=",
+		"docker exec n1 nodetool repair --full":     "nodetool repair --full",
+		"sim race\nSELECT a FROM t;\nsim end":       "sim race SELECT a FROM t ; sim end",
+		"BEGIN BATCH DELETE FROM t WHERE a = 1 " +
+			"UPDATE t SET b = $$x$$ WHERE a = 2 APPLY BATCH": "DELETE UPDATE",
 	} {
 		words, parts := engine.Words(command)
 		if parts != nil {

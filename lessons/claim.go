@@ -3,12 +3,9 @@ package lessons
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	"ringside/engine"
 )
 
 // claim is one expectation: "name [of SUBJECT] [on NODE]: value".
@@ -18,6 +15,8 @@ type claim struct {
 	written      string
 	name, of, on string
 	value        string
+	// otherwise is the author's own sentence for when it is false.
+	otherwise string
 }
 
 // measure is something that a claim can name.
@@ -66,82 +65,6 @@ func (c claim) test(o *outcome) (got string, holds bool) {
 		return got, !m.holds(got, want)
 	}
 	return got, m.holds(got, c.value)
-}
-
-// shortfall tells a student about the first claim that is false, and is empty if all are true.
-func shortfall(claims []claim, o *outcome) string {
-	for _, c := range claims {
-		if got, holds := c.test(o); !holds {
-			return c.explain(got, o.Columns)
-		}
-	}
-	return ""
-}
-
-func (c claim) explain(got string, columns []engine.Column) string {
-	phrase, negated := strings.CutPrefix(c.value, "not ")
-	switch {
-	case c.name == "command" && negated:
-		return "It must do without " + phrase + "."
-	case c.name == "command":
-		return "It must have the words " + phrase + "."
-	case (c.name == "text" || c.name == "event") && !negated:
-		return "Nothing says “" + phrase + "”."
-	}
-	name := strings.Replace(strings.ToUpper(c.written[:1])+c.written[1:], "Sstable", "SSTable", 1)
-	if c.name == "rows" || c.name == "rows in any order" {
-		want := strings.TrimSuffix(c.value, phrase) + plainRows(phrase)
-		return fmt.Sprintf("%s%s: found %s; wanted %s.",
-			name, heading(columns), clip(brief(plainRows(got))), clip(brief(want)))
-	}
-	if c.written == "value" && len(columns) > 0 {
-		name += heading(columns[:1])
-	}
-	want := strings.NewReplacer("<= ", "at most ", ">= ", "at least ", "< ", "under ", "> ", "over ").Replace(c.value)
-	return fmt.Sprintf("%s: found %s; wanted %s.",
-		name, clip(brief(cmp.Or(got, "none"))), clip(brief(cmp.Or(want, "none"))))
-}
-
-// heading says what the values are, since the student does not see the checker's SELECT.
-func heading(columns []engine.Column) string {
-	if len(columns) == 0 {
-		return ""
-	}
-	var names []string
-	for _, column := range columns {
-		names = append(names, strings.TrimPrefix(column.Name, "system."))
-	}
-	return " of (" + clip(strings.Join(names, ", ")) + ")"
-}
-
-// plainRows puts a JSON array of rows as a student would write them: (300, 24.7), (200, null).
-func plainRows(text string) string {
-	var rows [][]*string
-	if err := json.Unmarshal([]byte(text), &rows); err != nil || len(rows) == 0 {
-		return "none"
-	}
-	var tuples []string
-	for _, row := range rows {
-		values := slices.Repeat([]string{"null"}, len(row))
-		for i, value := range row {
-			if value != nil {
-				values[i] = *value
-			}
-		}
-		tuples = append(tuples, "("+strings.Join(values, ", ")+")")
-	}
-	return strings.Join(tuples, ", ")
-}
-
-// brief drops the zeros with which timestamps are printed, since explanations go in a narrow panel.
-func brief(text string) string { return strings.ReplaceAll(text, ".000000+0000", "") }
-
-func clip(text string) string {
-	const most = 200
-	if characters := []rune(text); len(characters) > most {
-		return string(characters[:most]) + "…"
-	}
-	return text
 }
 
 // equal also understands bounds on numbers, such as "<= 3".

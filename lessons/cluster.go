@@ -63,7 +63,9 @@ func (c *cluster) run(script string) []engine.Result {
 // play runs a script that claims are about. Only its last command may fail, and only if they expect that.
 func (c *cluster) play(script string, claims []claim) (last *outcome, failures []*engine.Error) {
 	last = &outcome{cluster: c}
+	mark := c.engine.Mark()
 	results := c.run(script)
+	last.effects = c.engine.EffectsSince(mark)
 	for i, result := range results {
 		last.Result = result
 		if !expectsError(claims) || i < len(results)-1 {

@@ -8,19 +8,15 @@ import (
 	"ringside/engine"
 )
 
-// candidateSelects is how many of the latest SELECTs are tried as the answer to a query.
-const candidateSelects = 8
-
 // design is what is picked out of an attempt at a design challenge, and the fresh cluster that holds it.
 type design struct {
-	cluster *cluster
+	// cluster has all the data, and early has its first part.
+	cluster, early *cluster
 	// schema is the commands that made the cluster's schema and settings.
 	schema []typedCommand
 	writes []statement
-	// selects answer the challenge's queries in turn. One that is missing has no text.
-	selects []statement
-	// near says which of them return mostly the right rows. Only those can meet a budget.
-	near []bool
+	// selects answer the challenge's queries in turn.
+	selects []answerTo
 }
 
 type statement struct {
@@ -41,31 +37,35 @@ func (t *Task) judgeDesign(a *attempt) Verdict {
 	var verdict Verdict
 	d, selects := t.pick(a)
 	unready := t.loadOnce(d)
-	var used []string
+	var used []deed
 	for _, w := range d.writes {
 		verdict.Writes = append(verdict.Writes, w.text)
 	}
-	for i, q := range t.challenge.Queries {
-		chosen, why := statement{}, unready
-		if why == "" {
-			chosen, why = t.chooseSelect(d, i, selects)
-			if chosen.text == "" && a.selectRefused {
-				why = "Your latest SELECT was refused, so it does not count. " + why
-			}
+	d.selects = slices.Repeat([]answerTo{{why: unready}}, len(t.challenge.Queries))
+	if unready == "" {
+		t.chooseSelects(d, selects)
+	}
+	for i, chosen := range d.selects {
+		why := chosen.why
+		if chosen.text == "" && a.selectRefused && unready == "" {
+			why = "Your latest SELECT was refused, so it does not count."
 		}
-		d.selects = append(d.selects, chosen)
-		d.near = append(d.near, why == "" || chosen.text != "" && t.isNear(d, i, chosen))
-		finding := Finding{Name: q.Ask, Met: why == "", Why: why, Statement: chosen.text}
+		finding := Finding{Name: t.challenge.Queries[i].Ask, Met: why == "", Why: why, Statement: chosen.text}
 		verdict.Findings = append(verdict.Findings, finding)
 		if chosen.text != "" {
-			used = append(used, chosen.text)
-			used = append(used, engine.Split(d.cluster.engine.Clone().Exec("DESCRIBE "+quoted(chosen.table)).Text)...)
+			used = append(used, deed{text: chosen.text})
+			for _, text := range engine.Split(d.cluster.engine.Clone().Exec("DESCRIBE " + quoted(chosen.table)).Text) {
+				used = append(used, deed{text: text})
+			}
 		}
 	}
 	for _, p := range t.challenge.probes {
 		verdict.find(p.name, t.probeDesign(p, d))
 	}
-	t.applyRules(&verdict, append(used, verdict.Writes...), "Find a design without it.")
+	for _, w := range d.writes {
+		used = append(used, deed{text: w.text, wrote: true})
+	}
+	t.applyRules(&verdict, used, "Find a design that does not need it.")
 	return verdict
 }
 
@@ -112,7 +112,7 @@ func (t *Task) loadOnce(d *design) string {
 	sameWrite := func(a, b statement) bool { return a.typedCommand == b.typedCommand }
 	last := t.loaded
 	if last != nil && slices.Equal(last.schema, d.schema) && slices.EqualFunc(last.writes, d.writes, sameWrite) {
-		d.cluster = last.cluster
+		d.cluster, d.early = last.cluster, last.early
 		return ""
 	}
 	why := t.load(d)
@@ -135,16 +135,20 @@ func (t *Task) load(d *design) string {
 	for _, w := range d.writes {
 		d.cluster.engine.Exec("TRUNCATE " + quoted(w.table))
 	}
-	for _, r := range t.trial.records {
+	for i, r := range t.trial.records {
 		for _, w := range d.writes {
 			if result := w.exec(d.cluster, t.named(r)); result.Error != nil {
-				return "Your write failed on one of the checker's rows. " + result.Error.Error()
+				return "For one of the checker's rows, your write failed with the error " +
+					quote(result.Error.Error()) + "."
 			}
 		}
 		if wait := t.challenge.data.wait; wait != "" {
 			if result := d.cluster.engine.Exec("sim wait " + wait); result.Error != nil {
 				return "The data's wait is wrong. " + result.Error.Error()
 			}
+		}
+		if i+1 == t.trial.earlyRows {
+			d.early = d.cluster.clone()
 		}
 	}
 	return ""
@@ -158,109 +162,48 @@ func (t *Task) named(r record) engine.Named {
 	return values
 }
 
-// chooseSelect takes the latest SELECT that answers a query rightly or, failing that, the one that fits it best.
-func (t *Task) chooseSelect(d *design, query int, selects []statement) (chosen statement, why string) {
-	q := &t.challenge.Queries[query]
-	fit := func(s statement) int {
-		return len(slices.DeleteFunc(slices.Clone(q.Given), func(name string) bool {
-			return !slices.Contains(s.Markers(), name)
-		}))
-	}
-	selects = slices.DeleteFunc(slices.Clone(selects), func(s statement) bool {
-		return fit(s) == 0 && len(q.Given) > 0 || s.usesOtherThan(q.Given)
-	})
-	why = "Run a SELECT that answers this."
-	if len(q.Given) > 0 {
-		why = "Run a SELECT that answers this, with no markers but :" + strings.Join(q.Given, ", :") + "."
-	}
-	for _, s := range selects[:min(len(selects), candidateSelects)] {
-		mistake := t.ask(d.cluster.clone(), query, s, []claim{rightAnswer})
-		if mistake == "" {
-			return s, ""
-		}
-		// A SELECT with just the markers of another query was meant for that one.
-		forAnother := fit(s) < len(q.Given) && slices.ContainsFunc(t.challenge.Queries, func(other Query) bool {
-			return len(other.Given) == fit(s) && !s.usesOtherThan(other.Given)
-		})
-		if !forAnother && (chosen.text == "" || fit(s) > fit(chosen)) {
-			chosen, why = s, mistake
-		}
-	}
-	return chosen, why
-}
-
-// isNear reports whether a SELECT finds at least half of the rows that a query asks for, in any order.
-func (t *Task) isNear(d *design, query int, s statement) bool {
-	c, found, wanted := d.cluster.clone(), 0, 0
-	for _, sample := range t.trial.samples[query] {
-		found += min(sample.limit, sample.among(s.exec(c, sample.values).Rows))
-		wanted += sample.limit
-	}
-	return 2*found >= wanted
-}
-
-var rightAnswer = claim{written: "answer", name: "answer", value: "right"}
-
-// ask runs a SELECT with each of a query's samples. It explains the first claim that does not hold, if any.
-func (t *Task) ask(c *cluster, query int, s statement, claims []claim) string {
-	for i, sample := range t.trial.samples[query] {
-		o := &outcome{Result: s.exec(c, sample.values), cluster: c}
-		o.mistake = sample.mistake(&t.challenge.Queries[query], o.Rows)
-		if why := s.falls(o, claims); why != "" {
-			return why
-		}
-		if i == 0 {
-			// The state of the table is the same for every sample.
-			claims = slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return !c.isAboutResult() })
-		}
-	}
-	return ""
-}
-
-func (s statement) falls(o *outcome, claims []claim) string {
-	if o.Error != nil && !expectsError(claims) {
-		return "It failed. " + o.Error.Error()
-	}
-	wantsRightAnswer := func(c claim) bool { return c.name == "answer" && c.value == "right" }
-	if o.mistake != "" && slices.ContainsFunc(claims, wantsRightAnswer) {
-		return o.mistake
-	}
-	o.cluster.focus = engine.ViewQuery{Table: s.table}
-	return shortfall(claims, o)
-}
-
 // probeDesign tests a condition on a copy of the loaded design, and says why it does not hold.
 func (t *Task) probeDesign(p probe, d *design) (why string) {
-	c, early := d.cluster.clone(), ""
+	c, counts := d.cluster.clone(), slices.ContainsFunc(d.selects, func(s answerTo) bool { return s.near })
 	for _, stage := range p.stages {
 		c.use(t.start.engine.Keyspace())
-		if _, failures := c.play(stage.script, nil); failures != nil {
-			return "The check met an error. " + failures[0].Error()
+		if _, why = c.probe(stage.script, nil); why != "" {
+			return why
 		}
-		for i, q := range t.challenge.Queries {
-			wanted := stage.queries == nil || slices.Contains(stage.queries, q.name)
-			if d.selects[i].text == "" && (wanted || len(d.writes) == 0) {
-				return "This is checked once you have a write, and a SELECT for each question."
+		missing := len(d.writes) == 0
+		for i, s := range d.selects {
+			if stage.queries != nil && !slices.Contains(stage.queries, t.challenge.Queries[i].name) {
+				continue
 			}
-			if wanted && !d.near[i] {
-				early = "This counts once your SELECT returns the right rows."
-			}
-			if wanted {
-				why = cmp.Or(why, t.ask(c, i, d.selects[i], stage.claims))
+			missing, counts = missing || s.text == "", counts && s.near
+			if s.text != "" {
+				why = cmp.Or(why, t.ask(c, d, s, stage.claims))
 			}
 		}
 		if slices.Contains(stage.queries, writeQuery) {
-			last := t.named(t.trial.records[len(t.trial.records)-1])
-			for _, w := range d.writes {
-				why = cmp.Or(why, w.falls(&outcome{Result: w.exec(c, last), cluster: c}, stage.claims))
-			}
+			why = cmp.Or(why, t.writeAgain(c, d, stage.claims))
+		}
+		if missing {
+			why = cmp.Or(why, "This is checked once you have a write, and a SELECT for each question.")
 		}
 		if why != "" {
 			return why
 		}
 	}
-	if !slices.Contains(d.near, true) {
-		return "This counts once your SELECT returns the right rows."
+	if !counts {
+		return "This is checked once your design returns the right rows."
 	}
-	return early
+	return ""
+}
+
+// writeAgain tests claims about a design's writes, with the last row of the data.
+func (t *Task) writeAgain(c *cluster, d *design, claims []claim) (why string) {
+	last := t.named(t.trial.records[len(t.trial.records)-1])
+	for _, w := range d.writes {
+		mark := c.engine.Mark()
+		o := &outcome{Result: w.exec(c, last), cluster: c, actor: "Your write to " + w.table, tables: d.tablesRead()}
+		o.effects = c.engine.EffectsSince(mark)
+		why = cmp.Or(why, w.falls(o, claims))
+	}
+	return why
 }

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	samplesPerQuery = 10
+	samplesPerQuery      = 10
+	earlySamplesPerQuery = 4
 	// The example rows are a few that each query finds, and a few from anywhere.
 	exampleMatches = 5
 	exampleOthers  = 4
@@ -20,6 +21,9 @@ const (
 type trial struct {
 	records []record
 	samples [][]sample
+	// earlySamples are asked when only the first earlyRows have been written.
+	earlySamples [][]sample
+	earlyRows    int
 }
 
 // examples are values for trying a design in the console. They come from another seed than the trial's.
@@ -41,14 +45,22 @@ func newTrial(c *Challenge) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{records: records, samples: make([][]sample, len(c.Queries))}
+	// An odd number of rows cannot be shared evenly between two, four or eight partitions.
+	t := &trial{records: records, earlyRows: len(records)*3/8 | 1}
+	t.samples = drawSamples(c, records, samplesPerQuery, random)
+	t.earlySamples = drawSamples(c, records[:t.earlyRows], earlySamplesPerQuery, random)
+	return t, nil
+}
+
+func drawSamples(c *Challenge, records []record, each int, random *dice) [][]sample {
+	samples := make([][]sample, len(c.Queries))
 	for i, q := range c.Queries {
 		// A query without markers has only one way to be asked.
-		for range min(samplesPerQuery, 1+samplesPerQuery*len(q.Given)) {
-			t.samples[i] = append(t.samples[i], q.sample(c.data, records, random))
+		for range min(each, 1+each*len(q.Given)) {
+			samples[i] = append(samples[i], q.sample(c.data, records, random))
 		}
 	}
-	return t, nil
+	return samples
 }
 
 func newExamples(c *Challenge) (*examples, error) {

@@ -130,11 +130,16 @@ type Query struct {
 	Ask string `json:"ask"`
 	// Given are the markers that the SELECT may use.
 	Given []string `json:"given"`
-	// Returns are the values that it must select, in order.
+	// Listed are those of them that the student is told. The others must be worked out from the question.
+	Listed []string `json:"listed"`
+	// Returns are the values that it must select, in order. It is empty if the student must work them out.
 	Returns []string `json:"returns"`
 
-	name    string
-	worth   Worth
+	name  string
+	worth Worth
+	// returns are the values of the right answer. If needs is set, a SELECT may return others too, in any order.
+	returns []string
+	needs   bool
 	filters []filter
 	order   []ordering
 	// onePer names the columns whose values identify a row, so that a later row replaces an earlier.

@@ -14,6 +14,11 @@ type outcome struct {
 	cluster *cluster
 	// mistake is what is wrong with the rows of a design's SELECT.
 	mistake string
+	// tables is how many tables a design's SELECTs read.
+	tables  int
+	effects engine.Effects
+	// actor names the command as the subject of a sentence, such as "Your SELECT".
+	actor string
 }
 
 // resultMeasures are about one command.
@@ -41,6 +46,9 @@ var resultMeasures = []measure{
 		return strconv.Itoa(max(0, o.stats().RowsScanned-len(o.Rows)))
 	}, equal},
 	{"tombstones", func(o *outcome, _ claim) string { return strconv.Itoa(o.stats().Tombstones) }, equal},
+	{"writes", func(o *outcome, _ claim) string { return strconv.Itoa(o.effects.Writes) }, equal},
+	{"rows written", func(o *outcome, _ claim) string { return strconv.Itoa(o.effects.Rows) }, equal},
+	{"tables", func(o *outcome, _ claim) string { return strconv.Itoa(o.tables) }, equal},
 	{"latency", (*outcome).latency, sameMilliseconds},
 }
 

@@ -97,9 +97,9 @@ func (q *Query) answer(d *dataset, s *sample) {
 		return 0
 	}
 	slices.SortStableFunc(s.matches, compare)
-	if slices.ContainsFunc(q.Returns, func(item string) bool { return strings.Contains(item, "(") }) {
-		totals := make([]*string, len(q.Returns))
-		for i, item := range q.Returns {
+	if slices.ContainsFunc(q.returns, func(item string) bool { return strings.Contains(item, "(") }) {
+		totals := make([]*string, len(q.returns))
+		for i, item := range q.returns {
 			totals[i] = total(d, item, s.matches)
 		}
 		s.want, s.ranks, s.limit = [][]*string{totals}, []int{0}, 1
@@ -110,7 +110,7 @@ func (q *Query) answer(d *dataset, s *sample) {
 		if i > 0 && compare(s.matches[i-1], r) != 0 {
 			rank++
 		}
-		s.want = append(s.want, project(d, q.Returns, r))
+		s.want = append(s.want, project(d, q.returns, r))
 		s.ranks = append(s.ranks, rank)
 	}
 	s.limit = len(s.want)
@@ -150,16 +150,21 @@ func total(d *dataset, item string, records []record) *string {
 	return best
 }
 
-// mistake says how rows differ from the right answer, and is empty if they do not.
-func (s *sample) mistake(q *Query, rows [][]*string) string {
-	if len(rows) > 0 && len(rows[0]) != len(q.Returns) {
-		return fmt.Sprintf("It selects %s. Select exactly these, in this order: %s.",
-			count(len(rows[0]), "column"), strings.Join(q.Returns, ", "))
+// mistake says how a SELECT's rows differ from the right answer, and is empty if they do not.
+// columns, unless it is nil, says where the wanted values are in each row.
+func (s *sample) mistake(q *Query, rows [][]*string, columns []int) string {
+	if columns == nil && len(rows) > 0 && len(rows[0]) != len(q.returns) {
+		return fmt.Sprintf("Your SELECT returns %s. Select exactly these, in this order: %s.",
+			count(len(rows[0]), "column"), strings.Join(q.returns, ", "))
 	}
 	if len(rows) != s.limit {
-		return fmt.Sprintf("%s it returned %s, and the right answer has %d.",
-			s.describe(q), count(len(rows), "row"), s.limit)
+		return fmt.Sprintf("%s, your SELECT returned %s, but it should return %s.",
+			s.describe(q), count(len(rows), "row"), count(s.limit, "row"))
 	}
+	if absent := slices.Index(columns, -1); absent >= 0 && len(rows) > 0 {
+		return fmt.Sprintf("%s, no column of your SELECT had the right values of %s.", s.describe(q), q.returns[absent])
+	}
+	rows = pickColumns(rows, columns)
 	unused := map[string][]int{}
 	for i, row := range s.want {
 		key := asJSON(row)
@@ -172,10 +177,10 @@ func (s *sample) mistake(q *Query, rows [][]*string) string {
 			unused[key] = slices.Delete(unused[key], at, at+1)
 			continue
 		}
-		text := fmt.Sprintf("%s row %d was %s, where %s is right.",
+		text := fmt.Sprintf("%s, row %d of your SELECT was %s, but it should be %s.",
 			s.describe(q), i+1, showRow(row), showRow(s.want[i]))
 		if len(unused[key]) > 0 {
-			text += " Check the order."
+			text += " Check the order of the rows."
 		}
 		return text
 	}
@@ -205,15 +210,7 @@ func (s *sample) describe(q *Query) string {
 	for i, name := range q.Given {
 		parts[i] = ":" + name + " = " + s.literals[name]
 	}
-	return "With " + strings.Join(parts, ", ")
-}
-
-func showRow(row []*string) string {
-	parts := make([]string, len(row))
-	for i, v := range row {
-		parts[i] = show(v)
-	}
-	return "(" + brief(strings.Join(parts, ", ")) + ")"
+	return "With " + strings.Join(parts, " and ")
 }
 
 func count(n int, noun string) string {

@@ -16,6 +16,8 @@ type probe struct {
 	stages []stage
 	// seeds, unless it is 0, is how many times the student's latest race runs again before the stages.
 	seeds int
+	// anySeed is set if the stages need to hold after only one of those runs.
+	anySeed bool
 }
 
 type stage struct {
@@ -24,6 +26,11 @@ type stage struct {
 	// queries names the design's statements that the claims are about. If empty, it is all its SELECTs.
 	queries []string
 	claims  []claim
+	// replay, if it is set, tells the student what the script changes. The claims are then about their own command,
+	// which runs again after the script.
+	replay string
+	// everyWrite is set if the claims are about each of the student's commands that changed data.
+	everyWrite bool
 }
 
 // answer is a script with which the author tests a challenge.
@@ -85,12 +92,29 @@ func (p *parser) challengeBlock(name, title string, body []string, opening int) 
 		}
 		c.answers = append(c.answers, answer{kind: name, line: opening, script: text, fails: title})
 	}
-	step.Challenge.noteTerms(name, title, body)
+	step.Challenge.noteTerms(name, title, withoutWording(body))
+}
+
+// withoutWording takes out of a block what changes only the text that a student reads.
+func withoutWording(body []string) (terms []string) {
+	for _, line := range body {
+		field, value, _ := strings.Cut(line, ":")
+		switch strings.Join(strings.Fields(strings.Replace(field, "=>", "=> ", 1)), " ") {
+		case "=> otherwise":
+		case "=> replay":
+			terms = append(terms, "=> replay")
+		case "knows":
+			terms = append(terms, "given:"+value)
+		default:
+			terms = append(terms, line)
+		}
+	}
+	return terms
 }
 
 func (p *parser) probe(name string, body []string, opening int) probe {
 	stages, seeds := []stage{{line: opening + 1}}, 0
-	worth := Worth{Points: 1}
+	worth, anySeed := Worth{Points: 1}, false
 	for i, text := range body {
 		line, last := opening+1+i, &stages[len(stages)-1]
 		field, isClaim := strings.CutPrefix(text, "=>")
@@ -101,7 +125,10 @@ func (p *parser) probe(name string, body []string, opening int) probe {
 				case "query":
 					last.queries = list(value)
 				case "seeds":
-					seeds = p.seeds(line, value)
+					number, isAny := strings.CutPrefix(value, "any of ")
+					seeds, anySeed = p.seeds(line, number), isAny
+				case "replay", "every", "otherwise":
+					p.stageField(stages, line, name, value)
 				default:
 					if !p.worth(&worth, line, name, value) {
 						last.claims = append(last.claims, p.claim(line, name, value))
@@ -118,7 +145,27 @@ func (p *parser) probe(name string, body []string, opening int) probe {
 	if len(stages[len(stages)-1].claims) == 0 {
 		p.problems.add(opening, "a condition ends with one or more `=> name: value` lines")
 	}
-	return probe{name: name, worth: worth, stages: stages, seeds: seeds}
+	return probe{name: name, worth: worth, stages: stages, seeds: seeds, anySeed: anySeed}
+}
+
+// stageField reads a line that says how the last of a condition's stages is tested or explained.
+func (p *parser) stageField(stages []stage, line int, name, value string) {
+	last := &stages[len(stages)-1]
+	switch {
+	case name == "replay" && value != "" && last.script != "" && len(stages) > 1 && len(commandClaims(stages)) > 0:
+		last.replay = value
+	case name == "replay":
+		p.problems.add(line, "replay says in a sentence what the script above it changes, "+
+			"in a condition that starts with expectations about a command")
+	case name == "every" && value == "write" && last.script == "":
+		last.everyWrite = true
+	case name == "every":
+		p.problems.add(line, "`=> every: write` goes at the start of a condition")
+	case len(last.claims) > 0:
+		last.claims[len(last.claims)-1].otherwise = value
+	default:
+		p.problems.add(line, "otherwise goes under the expectation that it explains")
+	}
 }
 
 func (p *parser) rule(name string, allows bool, body []string, opening int) rule {
@@ -180,9 +227,12 @@ func (p *parser) checkQueryNames(c *Challenge, probe probe) {
 				p.problems.add(stage.line, "this challenge has no query named %s", name)
 			}
 		}
+		if c.data != nil && (stage.replay != "" || stage.everyWrite) {
+			p.problems.add(stage.line, "a design challenge has no replay or every, since it always runs on other data")
+		}
 		for _, claim := range stage.claims {
-			if claim.name == "answer" && c.data == nil {
-				p.problems.add(claim.line, "only a design challenge has an answer to expect")
+			if (claim.name == "answer" || claim.name == "tables") && c.data == nil {
+				p.problems.add(claim.line, "only a design challenge can expect `%s`", claim.name)
 			}
 		}
 	}

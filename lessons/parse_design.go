@@ -43,21 +43,24 @@ func isName(text string) bool {
 }
 
 func (p *parser) query(name string, d *dataset, body []string, opening int) Query {
-	q := Query{name: name, Given: []string{}, worth: Worth{Points: 1}}
+	q := Query{name: name, Given: []string{}, Listed: []string{}, Returns: []string{}, worth: Worth{Points: 1}}
 	p.fields(body, opening+1, func(line int, field, value string) {
 		switch field {
 		case "ask":
 			q.Ask = value
 		case "limit":
 			q.limit = p.number(line, field, value, maxRows)
-		case "given":
+		case "given", "knows":
 			for _, name := range list(value) {
-				q.addFilter(filter{column: p.column(d, line, name), operator: "=", marker: name})
+				q.addFilter(filter{column: p.column(d, line, name), operator: "=", marker: name}, field == "given")
 			}
 		case "where":
 			p.where(&q, d, line, value)
 		case "returns":
-			q.Returns = p.returns(d, line, value)
+			q.returns = p.returns(d, line, value)
+			q.Returns = q.returns
+		case "needs":
+			q.returns, q.needs = p.returns(d, line, value), true
 		case "order":
 			for _, item := range list(value) {
 				name, descending := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(item), " asc"), " desc")
@@ -71,11 +74,11 @@ func (p *parser) query(name string, d *dataset, body []string, opening int) Quer
 		default:
 			if !p.worth(&q.worth, line, field, value) {
 				p.problems.add(line, "unknown query field %q: the fields are "+
-					"ask, given, where, returns, order, limit, one per, points and hidden", field)
+					"ask, given, knows, where, returns, needs, order, limit, one per, points and hidden", field)
 			}
 		}
 	})
-	if q.Ask == "" || len(q.Returns) == 0 {
+	if q.Ask == "" || len(q.returns) == 0 {
 		p.problems.add(opening, "a query needs `ask` and `returns`")
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(q.Given)))) < len(q.Given) {
@@ -103,7 +106,7 @@ func (p *parser) where(q *Query, d *dataset, line int, value string) {
 		if marker, ok := strings.CutPrefix(parts[2], ":"); ok {
 			f.marker = marker
 		}
-		q.addFilter(f)
+		q.addFilter(f, true)
 	}
 }
 
@@ -122,10 +125,13 @@ func (p *parser) returns(d *dataset, line int, value string) []string {
 	return items
 }
 
-func (q *Query) addFilter(f filter) {
+func (q *Query) addFilter(f filter, listed bool) {
 	q.filters = append(q.filters, f)
 	if f.marker != "" {
 		q.Given = append(q.Given, f.marker)
+	}
+	if f.marker != "" && listed {
+		q.Listed = append(q.Listed, f.marker)
 	}
 }
 

@@ -92,7 +92,7 @@ func (p *parser) seeds(line int, value string) int {
 }
 
 // probeRace runs the student's latest race again with each seed, and tests the condition after each run.
-func (t *Task) probeRace(p probe, a *attempt) string {
+func (t *Task) probeRace(p probe, a *attempt) (why string) {
 	if a.race == nil {
 		return "You have not run a race yet."
 	}
@@ -100,10 +100,17 @@ func (t *Task) probeRace(p probe, a *attempt) string {
 	for seed := 1; seed <= p.seeds; seed++ {
 		again := &attempt{end: a.beforeRace.clone()}
 		last, _ := again.end.play(fmt.Sprintf("sim race seed=%d\n%s", seed, afterFirstLine), nil)
+		last.actor = yours(last)
 		again.recent = []*outcome{last}
-		if why := t.probeStages(p.stages, again); why != "" {
-			return fmt.Sprintf("With seed=%d: %s", seed, strings.TrimPrefix(why, fallsShort))
+		_, why = t.probeStages(p.stages, again)
+		if why == "" && p.anySeed {
+			return ""
+		} else if why != "" && !p.anySeed {
+			return fmt.Sprintf("The checker ran your race with seed=%d. %s", seed, why)
 		}
+	}
+	if p.anySeed {
+		return fmt.Sprintf("The checker ran your race with %s, and this never happened.", count(p.seeds, "seed"))
 	}
 	return ""
 }

@@ -1,21 +1,7 @@
 package lessons
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
-
-	"ringside/engine"
-)
-
-const (
-	// maxCommands is the most that one attempt may hold.
-	maxCommands = 5000
-	// recentCommands is how far back a condition looks for a command that meets it.
-	recentCommands = 100
-
-	fallsShort = "Your latest try falls short. "
 )
 
 // Task is a challenge, ready to judge attempts at it.
@@ -86,24 +72,6 @@ func newTask(challenge *Challenge, start *cluster) (t *Task, err error) {
 	return t, nil
 }
 
-// attempt is what a student's commands did.
-type attempt struct {
-	end *cluster
-	// recent are the latest commands' outcomes, newest first.
-	recent []*outcome
-	// done are the commands that took effect, as they were typed.
-	done []typedCommand
-	// race is the latest one that ran, and beforeRace is the cluster on which it began.
-	race       *outcome
-	beforeRace *cluster
-	// selectRefused is set if the latest command was a SELECT that failed.
-	selectRefused bool
-}
-
-type typedCommand struct {
-	text, keyspace, table string
-}
-
 // Judge replays what a student typed, script by script, and tests each condition.
 func (t *Task) Judge(scripts []string) Verdict {
 	verdict := t.findings(scripts)
@@ -122,14 +90,7 @@ func (t *Task) findings(scripts []string) Verdict {
 	case t.trial != nil:
 		verdict = t.judgeDesign(a)
 	default:
-		var commands []string
-		for _, command := range a.done {
-			commands = append(commands, command.text)
-		}
-		for _, p := range t.challenge.probes {
-			verdict.find(p.name, t.probeState(p, a))
-		}
-		t.applyRules(&verdict, commands, "Undo it, or start over.")
+		verdict = t.judgeState(a)
 	}
 	return verdict
 }
@@ -138,106 +99,12 @@ func (v *Verdict) find(name, why string) {
 	v.Findings = append(v.Findings, Finding{Name: name, Met: why == "", Why: why})
 }
 
-func (t *Task) applyRules(verdict *Verdict, commands []string, advice string) {
+func (t *Task) applyRules(verdict *Verdict, deeds []deed, advice string) {
 	for _, r := range t.challenge.rules {
-		why := r.breach(commands)
+		why := r.breach(deeds)
 		if why != "" {
-			why = "You used: " + clip(why) + "\n" + advice
+			why += " " + advice
 		}
 		verdict.find(r.name, why)
 	}
-}
-
-func (t *Task) replay(scripts []string) (a *attempt, refusal string) {
-	var commands []string
-	for _, script := range scripts {
-		commands = append(commands, engine.Split(script)...)
-	}
-	if len(commands) > maxCommands {
-		return nil, fmt.Sprintf("An attempt may have %d commands at most. Start over.", maxCommands)
-	}
-	a = &attempt{end: t.start.clone()}
-	for i, command := range commands {
-		filled, _ := t.Fill(command)
-		keyspace := a.end.engine.Keyspace()
-		var before *cluster
-		if mentions(command, "sim race") {
-			before = a.end.clone()
-		}
-		last, _ := a.end.play(filled, nil)
-		if last.OK && last.Race != nil {
-			a.race, a.beforeRace = last, before
-		}
-		if verb(last.Command) != verb(filled) && mentions(command, "cqlsh") {
-			return nil, "A challenge cannot judge commands inside a cqlsh line. " +
-				"Undo it, and type the commands themselves."
-		}
-		if last.OK && verb(command) == "sim" && mentions(command, "sim reset") {
-			return nil, "sim reset threw the challenge's cluster away. Undo it, or start over."
-		}
-		a.selectRefused = !last.OK && verb(command) == "select"
-		// A write that timed out may have reached some replicas.
-		if last.OK || last.Error != nil && strings.HasSuffix(last.Error.Class, "Timeout") {
-			table := cmp.Or(last.Focus, &engine.Focus{}).Table
-			a.done = append(a.done, typedCommand{text: command, keyspace: keyspace, table: table})
-		}
-		if t.trial == nil && len(commands)-i <= recentCommands {
-			last.cluster = a.end.clone()
-			a.recent = slices.Insert(a.recent, 0, last)
-		}
-	}
-	return a, ""
-}
-
-// probeState tests a condition on a copy of the student's cluster, and says why it does not hold.
-func (t *Task) probeState(p probe, a *attempt) string {
-	if p.seeds > 0 {
-		return t.probeRace(p, a)
-	}
-	return t.probeStages(p.stages, a)
-}
-
-func (t *Task) probeStages(stages []stage, a *attempt) string {
-	c := a.end.clone()
-	c.focus = t.start.focus
-	c.use(t.start.engine.Keyspace())
-	for _, s := range stages {
-		last, failures := c.play(s.script, s.claims)
-		if failures != nil {
-			return "The check met an error. " + failures[0].Error()
-		}
-		claims := s.claims
-		if s.script == "" {
-			aboutResult := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return !c.isAboutResult() })
-			if why := a.findCommand(aboutResult); why != "" {
-				return why
-			}
-			claims = slices.DeleteFunc(slices.Clone(claims), claim.isAboutResult)
-		}
-		if why := shortfall(claims, last); why != "" {
-			return why
-		}
-	}
-	return ""
-}
-
-// findCommand looks for one command of the student's that meets all the claims.
-func (a *attempt) findCommand(claims []claim) (why string) {
-	if len(claims) == 0 {
-		return ""
-	}
-	for _, o := range a.recent {
-		if o.Error != nil && !expectsError(claims) {
-			continue
-		}
-		missing := shortfall(claims, o)
-		if missing == "" {
-			return ""
-		}
-		// A read or write says more about what is missing than a setting does.
-		if why == "" && (o.Stats != nil || o.Error != nil || o.Race != nil) {
-			why = fallsShort + missing
-		}
-	}
-	return cmp.Or(why, "No command of yours has done this yet.")
 }

@@ -36,11 +36,11 @@ func TestStateChallenges(t *testing.T) {
 		{"typos do not count",
 			[]string{"nodetol flush", "INSERT INTO nowhere (a) VALUES (1);", "nodetool flush\nnodetool compact"}, ""},
 		{"a probe ignores USE", []string{"USE system;", "nodetool flush\nnodetool compact"}, ""},
-		{"half done", []string{"nodetool flush"}, "SSTable count of club.people: found 2; wanted 1."},
-		{"one node only", []string{"nodetool flush", "nodetool -h n1 compact"}, "found 2"},
+		{"half done", []string{"nodetool flush"}, "club.people has 2 SSTables, but it should have 1 SSTable."},
+		{"one node only", []string{"nodetool flush", "nodetool -h n1 compact"}, "has 2 SSTables"},
 		{"a rule", []string{"BEGIN BATCH UPDATE people SET age = 37 WHERE name = 'ada' APPLY BATCH;"},
-			"You used: BEGIN BATCH"},
-		{"a reset", []string{"SIM RESET"}, "threw the challenge's cluster away"},
+			"Your command “BEGIN BATCH"},
+		{"a reset", []string{"SIM RESET"}, "removed the cluster of this challenge"},
 		{"inside cqlsh", []string{"cqlsh -e 'TRUNCATE club.people'"}, "type the commands themselves"},
 		{"too long", []string{strings.Repeat("HELP\n", maxCommands+1)}, "5000 commands at most"},
 	})
@@ -48,9 +48,9 @@ func TestStateChallenges(t *testing.T) {
 		{"an earlier command counts", []string{"select AGE from people where NAME='ada'", "nodetool status"}, ""},
 		{"claims must meet in one command", []string{
 			"SELECT age FROM people;", "SELECT name FROM people WHERE name = 'ada';",
-		}, "Rows of (name): found (ada); wanted ("},
+		}, "Your SELECT returned (ada), but it should return (37)."},
 		{"words in a comment", []string{"SELECT age /* WHERE name */ FROM people --WHERE name\n;"},
-			"must have the words WHERE name"},
+			"in this order: WHERE, name."},
 	})
 }
 
@@ -76,11 +76,12 @@ func TestDesignChallenges(t *testing.T) {
 		{"the same tables, written otherwise", []string{table, edit(write, ":temp", "0"), three, since},
 			"not met: A station's"},
 		{"no write", []string{table, three, since}, "uses the markers"},
-		{"no second SELECT", []string{table, write, three}, "a given time. Run a SELECT"},
+		{"no second SELECT", []string{table, write, three}, "a given time. You have not run a SELECT"},
 		{"a refused SELECT", []string{table, write, edit(three, "d = :day", "h = 1")},
 			"Your latest SELECT was refused"},
-		{"the wrong way round", []string{edit(table, "DESC", "ASC"), write, three, since}, "Check the order."},
-		{"no limit", []string{table, write, edit(three, "LIMIT 3", ""), since}, "and the right answer has 3."},
+		{"the wrong way round", []string{edit(table, "DESC", "ASC"), write, three, since},
+			"Check the order of the rows."},
+		{"no limit", []string{table, write, edit(three, "LIMIT 3", ""), since}, "but it should return 3 rows."},
 		{"other columns", []string{table, write, edit(three, "at, t, h", "*"), since},
 			"Select exactly these, in this order: at, temp, humidity."},
 		{"a bound that is off by one", []string{table, write, three, edit(since, ">=", ">")}, "not met: How many"},
@@ -88,7 +89,7 @@ func TestDesignChallenges(t *testing.T) {
 			"not met: A station's"},
 		{"rows that overwrite each other", []string{
 			"CREATE TABLE r (s text, d date, at timestamp, t double, h int, PRIMARY KEY ((s, d)));", write, three,
-		}, "it returned 1 row"},
+		}, "your SELECT returned 1 row"},
 		{"a forbidden clause", []string{table, write, edit(three, ";", " ALLOW FILTERING;"), since},
 			"not met: No filtering"},
 	})
@@ -138,7 +139,7 @@ node: n9
 	got := Check(lesson).Error()
 	for _, want := range []string{
 		"line 8: this challenge passes before",
-		"line 14: this solution does not pass:\n  not met: One is down. Nodes down: found 2; wanted at most 1.",
+		"line 14: this solution does not pass:\n  not met: One is down. The cluster has 2 stopped nodes,",
 		"line 18: this wrong answer should fail", "line 21: this answer has a typo", "line 25: no node n9",
 	} {
 		if !strings.Contains(got, want) {

@@ -55,9 +55,9 @@ test("an instructor writes a lesson, a student solves it, and the instructor mar
   await t.test("a state challenge follows each command, and an undo", async () => {
     await shows(goal, "0 of 4 met");
     await screen.type("nodetool flush");
-    await shows(goal, /3 of 4 met.*found 2; wanted 1/);
+    await shows(goal, /3 of 4 met.*has 2 SSTables, but it should have 1/);
     await screen.type("TRUNCATE people;");
-    await shows(goal, "You used: TRUNCATE");
+    await shows(goal, "Your command “TRUNCATE people” wrote data");
     await button(page, "Undo").click();
     await shows(goal, "3 of 4 met");
     await button(goal, "Hint 1 of 2").click();
@@ -104,7 +104,7 @@ test("an instructor writes a lesson, a student solves it, and the instructor mar
     await shows(rows, /essay.txt.*not a Ringside hand-in.*Not read/);
     await shows(rows, /Zoë.*2 of 3/);
     await button(rows.filter({ hasText: "=1+1" }), "✗ Not solved").click();
-    await shows(page.getByRole("region", { name: "Answers" }), /wanted 0.*HELP/);
+    await shows(page.getByRole("region", { name: "Answers" }), /should hold no partitions.*HELP/);
     const csv = await downloaded(page, "Download CSV");
     for (const line of [
       `"'=1+1","forged.json",0,3,0,,,`,

@@ -132,7 +132,9 @@ export interface Query {
   ask: string;
   /** Given are the markers that the SELECT may use. */
   given: string[];
-  /** Returns are the values that it must select, in order. */
+  /** Listed are those of them that the student is told. The others must be worked out from the question. */
+  listed: string[];
+  /** Returns are the values that it must select, in order. It is empty if the student must work them out. */
   returns: string[];
 }
 

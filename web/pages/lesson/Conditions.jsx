@@ -20,19 +20,33 @@ export function Conditions({ challenge, findings = [] }) {
             </span>
             <div>
               <InlineProse text={name} />
-              {query && !met && (
-                <p class="quiet">
-                  Select <code>{query.returns.join(", ")}</code>
-                  {query.given.length > 0 && " given "}
-                  {query.given.length > 0 && <code>:{query.given.join(" :")}</code>}
-                </p>
-              )}
+              {query && !met && <Wanted query={query} />}
               {why && isNews && <p class="condition-why">{why}</p>}
             </div>
           </li>
         );
       })}
     </ul>
+  );
+}
+
+/** What a SELECT must return and may use, as far as the author tells it.
+ * @param {{query: NonNullable<Challenge["queries"]>[number]}} props */
+function Wanted({ query: { returns, listed } }) {
+  if (returns.length + listed.length === 0) return null;
+  return (
+    <p class="quiet">
+      {returns.length > 0 && (
+        <>
+          Select <code>{returns.join(", ")}</code>.{" "}
+        </>
+      )}
+      {listed.length > 0 && (
+        <>
+          You can use <code>:{listed.join(" :")}</code>.
+        </>
+      )}
+    </p>
   );
 }
 

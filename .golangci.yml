@@ -22,7 +22,7 @@ linters:
     depguard:
       rules:
         download-size:
-          files: ["**/engine/**", "**/wasm/**", "**/internal/checkpoint/**", "**/lessons/*.go", "!**/engine/live/**", "!**/engine/wire/**", "!$test"]
+          files: ["**/engine/**", "**/wasm/**", "**/internal/checkpoint/**", "**/lessons/*.go", "**/marking/*.go", "!**/engine/live/**", "!**/engine/wire/**", "!$test"]
           deny:
             - { pkg: "ringside/engine/live", desc: "the server must stay out of the WebAssembly download" }
             - { pkg: "ringside/engine/wire", desc: "the server must stay out of the WebAssembly download" }

@@ -7,9 +7,10 @@ import (
 	"strings"
 )
 
-// noteTerms keeps the lines of a challenge's block that decide whether an answer passes. Wording is left out.
+// noteTerms keeps the lines of a challenge's block that decide whether an answer passes. Wording and points are left
+// out. So is a hidden condition, which a student copy lacks.
 func (c *Challenge) noteTerms(name, title string, body []string) {
-	if !slices.Contains([]string{"data", "query", "condition", "allow", "forbid"}, name) {
+	if !slices.Contains([]string{"data", "query", "condition", "allow", "forbid"}, name) || isHidden(name, body) {
 		return
 	}
 	// Conditions refer to a query by its title.
@@ -18,8 +19,9 @@ func (c *Challenge) noteTerms(name, title string, body []string) {
 	}
 	c.terms = append(c.terms, name)
 	for _, line := range body {
+		field, _ := worthField(name, line)
 		line = strings.TrimSpace(line)
-		if line != "" && (name != "query" || !strings.HasPrefix(line, "ask:")) {
+		if line != "" && field == "" && (name != "query" || !strings.HasPrefix(line, "ask:")) {
 			c.terms = append(c.terms, line)
 		}
 	}

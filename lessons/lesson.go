@@ -28,6 +28,8 @@ type Lesson struct {
 	Images map[string]string `json:"images,omitempty"`
 	// Reading is further reading, in Markdown.
 	Reading string `json:"reading,omitempty"`
+	// Variant is set if the file has variant blocks. It is the file with one student's values put in.
+	Variant string `json:"variant,omitempty"`
 	Steps   []Step `json:"steps"`
 }
 
@@ -109,6 +111,8 @@ type Challenge struct {
 	Solution string   `json:"solution"`
 	// Drawn is set if the table that the solution makes is shown with the goal.
 	Drawn bool `json:"drawn,omitempty"`
+	// Withheld is set in a student copy, which has no Solution.
+	Withheld *Withheld `json:"withheld,omitempty"`
 
 	line    int
 	data    *dataset

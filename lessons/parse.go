@@ -9,18 +9,21 @@ import (
 const maxSourceBytes = 1 << 20
 
 // Parse reads a lesson file. Its error is a Problems, in line order.
-func Parse(source string) (*Lesson, error) {
+func Parse(source string) (*Lesson, error) { return ParseFor(source, "") }
+
+// ParseFor is like Parse, and gives the variant of the student with this id.
+func ParseFor(source, student string) (*Lesson, error) {
 	if len(source) > maxSourceBytes {
 		return nil, Problems{{Line: 1, Message: "a lesson may be at most 1 MiB"}}
 	}
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(source, "\ufeff"))
+	source = withPlainLineEnds(source)
 	p := &parser{
 		// Text that is pasted from a web page or a word processor has no-break spaces.
 		lines:      strings.Split(strings.ReplaceAll(source, "\u00a0", " "), "\n"),
 		exactLines: strings.Split(source, "\n"),
 		fileNames:  map[string]bool{},
 	}
-	if p.header() {
+	if p.header() && p.vary(student) {
 		p.steps()
 	}
 	if len(p.problems) > 0 {
@@ -28,6 +31,10 @@ func Parse(source string) (*Lesson, error) {
 		return nil, p.problems
 	}
 	return &p.lesson, nil
+}
+
+func withPlainLineEnds(source string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(source, "\ufeff"))
 }
 
 type parser struct {

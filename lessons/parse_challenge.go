@@ -7,6 +7,7 @@ import (
 
 var challengeBlocks = []string{
 	"challenge", "data", "query", "condition", "allow", "forbid", "hint", "solution", "alternative", "wrong",
+	"withheld",
 }
 
 // probe is a named condition: scripts that run in turn on a copy of the cluster, and claims after each.
@@ -82,6 +83,8 @@ func (p *parser) challengeBlock(name, title string, body []string, opening int) 
 		c.probes = append(c.probes, p.probe(title, body, opening))
 	case "allow", "forbid":
 		c.rules = append(c.rules, p.rule(title, name == "allow", body, opening))
+	case "withheld":
+		c.Withheld = p.withheld(body, opening)
 	case "hint":
 		c.Hints = append(c.Hints, text)
 	default:
@@ -204,7 +207,7 @@ func (p *parser) finishChallenges() {
 			c.Conditions = append(c.Conditions, probe.name)
 			p.checkQueryNames(c, probe)
 		}
-		if len(c.Conditions) == 0 || c.Solution == "" {
+		if len(c.Conditions) == 0 || c.Solution == "" && c.Withheld == nil {
 			p.problems.add(c.line, "a challenge needs a condition or a query, and a solution")
 		}
 		for _, rule := range c.rules {

@@ -1,4 +1,5 @@
-// Command ringside runs scripts on a simulated Cassandra cluster, opens a shell on one, and serves the site.
+// Command ringside runs scripts on a simulated Cassandra cluster, opens a shell on one, serves the site, and marks
+// homework.
 package main
 
 import (
@@ -17,6 +18,9 @@ Usage:
   ringside run [OPTION...] FILE...               run scripts on one; - is standard input
   ringside serve [OPTION...]                     serve the site, and with --cql a cluster for drivers
   ringside nodetool|sim [--addr HOST:PORT] ...   run that command on the cluster of a running server
+  ringside student-copy LESSON                   check a lesson, and print it without its answers
+  ringside mark [OPTION...] LESSON FILE...       mark hand-ins, or ZIPs of them; LESSON is a file or a built-in id
+  ringside autograder [OPTION...] LESSON ZIP     write an autograder for Gradescope to the file ZIP
   ringside version
 
 Options of run:
@@ -30,6 +34,18 @@ Options of serve:
   --cql HOST:PORT   speak Cassandra's native protocol, with n1 on that port, as in --cql 127.0.0.1:9042
   --script FILE     first run this script on the cluster
   --auth            make drivers log in
+
+Options of mark:
+  --format FORMAT   print csv, which is the default, or the file that canvas, moodle or gradescope reads
+  --roster FILE     join the marks to this CSV list of the class
+  --feedback ZIP    also write a feedback page for each student to this file
+  --summary HTML    also write a summary of the class to this file
+  --edition FILE    another edition of the lesson that students may have had; give it once for each
+  --submitter FILE  Gradescope's submission_metadata.json, which says who handed in
+
+Options of autograder:
+  --roster FILE     put this CSV list of the class in it
+  --binary FILE     put this ringside for Linux on x86-64 in it, in place of the one that is running
 `
 
 // The exit codes.
@@ -67,6 +83,14 @@ func (c console) main(args []string) int {
 		if err := serve(args[1:]); err != nil && !errors.Is(err, flag.ErrHelp) {
 			return c.fail(exitFailed, err)
 		}
+	case "student-copy":
+		return c.studentCopy(args[1:])
+	case "mark":
+		return c.mark(args[1:])
+	case "autograder":
+		return c.autograder(args[1:])
+	case judgeCommand:
+		return c.judge()
 	case "nodetool", "sim":
 		return c.remote(args[0], args[1:])
 	case "version", "--version":
@@ -84,7 +108,21 @@ func (c console) fail(code int, err error) int {
 	return code
 }
 
+// parseOptions gives the arguments that are not options. Options may also follow those.
+func parseOptions(flags *flag.FlagSet, args []string) (others []string, err error) {
+	flags.SetOutput(io.Discard)
+	for ; ; args = flags.Args()[1:] {
+		if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
+			return others, err
+		}
+		others = append(others, flags.Arg(0))
+	}
+}
+
 func (c console) misused(err error) int {
+	if errors.Is(err, flag.ErrHelp) {
+		return c.main([]string{"help"})
+	}
 	return c.fail(exitUsage, fmt.Errorf("%w\n\n%s", err, usage[:len(usage)-1]))
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -21,21 +20,11 @@ type script struct{ name, text string }
 // run carries out `ringside run`.
 func (c console) run(args []string) int {
 	flags := flag.NewFlagSet("run", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	asJSON, keepGoing := flags.Bool("json", false, ""), flags.Bool("keep-going", false, "")
 	allowWrite := flags.Bool("allow-write", false, "")
-	var names []string
-	// Options may also follow the files.
-	for ; ; args = flags.Args()[1:] {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return c.main([]string{"help"})
-		} else if err != nil {
-			return c.misused(err)
-		}
-		if flags.NArg() == 0 {
-			break
-		}
-		names = append(names, flags.Arg(0))
+	names, err := parseOptions(flags, args)
+	if err != nil {
+		return c.misused(err)
 	}
 	if names == nil {
 		return c.misused(errors.New("run needs a file, or - for standard input"))

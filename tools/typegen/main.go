@@ -14,7 +14,7 @@ const outputDir = "web/engine/go"
 var roots = []string{
 	"engine", "engine/internal/shell/csv", "engine/internal/event", "engine/internal/shell/lab",
 	"engine/internal/view/rekey", "engine/internal/view",
-	"engine/live", "engine/live/api", "lessons", "wasm/internal/classroom", "wasm/internal/host",
+	"engine/live", "engine/live/api", "lessons", "marking", "wasm/internal/classroom", "wasm/internal/host",
 }
 
 func main() {

@@ -8,12 +8,15 @@ import (
 	"fmt"
 
 	"ringside/lessons"
+	"ringside/marking"
 )
 
 // Classroom keeps the challenge last asked about, since a student's every command asks about it again.
 type Classroom struct {
-	source, challenge string
-	task              *lessons.Task
+	examiner marking.Examiner
+	// audit is the check that is under way.
+	audit       *lessons.Audit
+	auditSource string
 	// sketch is likewise the drawing last asked about, which is that of one step of one file.
 	sketch       *lessons.Sketch
 	sketchSource string
@@ -27,6 +30,8 @@ type request struct {
 	Script    string   `json:"script"`
 	Step      int      `json:"step"`
 	Tables    []string `json:"tables"`
+	// Student is the id whose variant of the lesson is meant.
+	Student string `json:"student"`
 }
 
 type reply struct {
@@ -36,6 +41,14 @@ type reply struct {
 
 type reading struct {
 	Lesson   *lessons.Lesson  `json:"lesson,omitempty"`
+	Homework bool             `json:"homework,omitempty"`
+	Problems lessons.Problems `json:"problems"`
+}
+
+// checking says how far a check has come. It is over when Checked is Variants, or when there are problems.
+type checking struct {
+	Checked  int              `json:"checked"`
+	Variants int              `json:"variants"`
 	Problems lessons.Problems `json:"problems"`
 }
 
@@ -65,23 +78,28 @@ func (c *Classroom) answer(requestJSON []byte, source string) (value any, err er
 	if err := json.Unmarshal(requestJSON, &r); err != nil {
 		return nil, err
 	}
-	if r.Op == "parse" || r.Op == "check" {
-		return read(source, r.Op == "check"), nil
-	}
-	if r.Op == "compare" {
-		return c.compare(source, r)
-	}
-	if err := c.open(source, r.Challenge); err != nil {
-		return nil, err
-	}
 	switch r.Op {
-	case "judge":
-		return c.task.Judge(r.Scripts), nil
-	case "fill":
-		script, unknown := c.task.Fill(r.Script)
+	case "parse":
+		lesson, err := lessons.ParseFor(source, r.Student)
+		return reading{Lesson: lesson, Homework: err == nil && lesson.IsHomework(), Problems: problemsOf(err)}, nil
+	case "check":
+		return c.check(source), nil
+	case "student-copy":
+		return lessons.StudentCopy(source)
+	case "compare":
+		return c.compare(source, r)
+	case "judge", "fill":
+		task, err := c.examiner.Open(source, r.Student, r.Challenge)
+		if err != nil {
+			return nil, err
+		}
+		if r.Op == "judge" {
+			return task.Judge(r.Scripts), nil
+		}
+		script, unknown := task.Fill(r.Script)
 		return filling{Script: script, Unknown: unknown}, nil
 	}
-	return nil, fmt.Errorf("unknown request %q", r.Op)
+	return mark(r.Op, requestJSON, []byte(source))
 }
 
 func (c *Classroom) compare(source string, r request) (any, error) {
@@ -98,24 +116,24 @@ func (c *Classroom) compare(source string, r request) (any, error) {
 	return c.sketch.Compare(r.Scripts, r.Tables)
 }
 
-func read(source string, check bool) reading {
-	lesson, err := lessons.Parse(source)
-	if err == nil && check {
-		err = lessons.Check(lesson)
+// check takes one variant for each request, so that the page can show progress and need not wait for the end.
+func (c *Classroom) check(source string) checking {
+	if c.audit == nil || c.auditSource != source {
+		audit, err := lessons.NewAudit(source)
+		if err != nil {
+			return checking{Problems: problemsOf(err)}
+		}
+		c.audit, c.auditSource = audit, source
 	}
-	problems, _ := errors.AsType[lessons.Problems](err)
-	return reading{Lesson: lesson, Problems: append(lessons.Problems{}, problems...)}
+	audit := c.audit
+	if more := audit.Step(); !more {
+		c.audit = nil
+	}
+	done, total := audit.Progress()
+	return checking{Checked: done, Variants: total, Problems: problemsOf(audit.Err())}
 }
 
-func (c *Classroom) open(source, challenge string) error {
-	if c.task != nil && c.source == source && c.challenge == challenge {
-		return nil
-	}
-	lesson, err := lessons.Parse(source)
-	if err != nil {
-		return err
-	}
-	c.source, c.challenge = source, challenge
-	c.task, err = lessons.Open(lesson, challenge)
-	return err
+func problemsOf(err error) lessons.Problems {
+	problems, _ := errors.AsType[lessons.Problems](err)
+	return append(lessons.Problems{}, problems...)
 }

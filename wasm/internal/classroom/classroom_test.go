@@ -16,6 +16,11 @@ func TestRequests(t *testing.T) {
 	for _, test := range []struct{ request, source, want string }{
 		{`{"op":"parse"}`, untrue, `"problems":[]`},
 		{`{"op":"check"}`, untrue, `expected sstable count: 9, but the engine gives: 1`},
+		{`{"op":"check"}`, string(example), `{"checked":1,"variants":1,"problems":[]}`},
+		{`{"op":"student-copy"}`, string(example), "```withheld"},
+		{`{"op":"papers","name":"a.json"}`, "Dear teacher", `[{"file":"a.json","problem":`},
+		{`{"op":"roster"}`, "Name,Student id\nAda,7", `"people":[{"name":"Ada","ids":["7"]`},
+		{`{"op":"plan","class":{"lessons":[""]}}`, "", `{"error":"The lesson has a mistake.`},
 		{`{"op":"parse"}`, "", `{"value":{"problems":[{"line":1,`},
 		{`{"op":"judge","challenge":"one-file"}`, string(example), `"passed":false`},
 		{

@@ -36,6 +36,8 @@ export interface Challenge {
   solution: string;
   /** Drawn is set if the table that the solution makes is shown with the goal. */
   drawn?: boolean;
+  /** Withheld is set in a student copy, which has no Solution. */
+  withheld?: Withheld;
 }
 
 /** Choice is one answer to a question. */
@@ -98,6 +100,8 @@ export interface Lesson {
   images?: Record<string, string>;
   /** Reading is further reading, in Markdown. */
   reading?: string;
+  /** Variant is set if the file has variant blocks. It is the file with one student's values put in. */
+  variant?: string;
   steps: Step[];
 }
 
@@ -184,6 +188,12 @@ export interface Verdict {
   points: number;
   /** Writes are the statements that were taken as a design's way to store a row. */
   writes?: string[];
+}
+
+/** Withheld stands in a challenge of a student copy for what was taken out of it. */
+export interface Withheld {
+  /** Points is what the hidden conditions are worth together. */
+  points: number;
 }
 
 /** Worth is what a condition counts for. */

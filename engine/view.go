@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"ringside/engine/internal/view"
+	"ringside/engine/internal/view/chebotko"
 	"ringside/engine/internal/view/rekey"
 )
 
@@ -59,8 +60,9 @@ func (e *Engine) View(query ViewQuery) (json.RawMessage, error) {
 }
 
 // Inspect takes one closer look than View does: at a key's route, a cell's versions, an SSTable, the
-// last compaction, the list of partitions, the nodes' load or another key for the table. It too is
-// bounded and changes nothing. The JSON of the question and of the answer may change between releases.
+// last compaction, the list of partitions, the nodes' load, another key for the table or a keyspace's
+// diagram. It too is bounded and changes nothing. The JSON of the question and of the answer may change
+// between releases.
 func (e *Engine) Inspect(question json.RawMessage) (json.RawMessage, error) {
 	var q view.Question
 	if err := json.Unmarshal(question, &q); err != nil {
@@ -68,6 +70,9 @@ func (e *Engine) Inspect(question json.RawMessage) (json.RawMessage, error) {
 	}
 	if q.About == "key" {
 		return json.Marshal(rekey.Ask(e.session, q.Table, q.To, q.Scripts))
+	}
+	if q.About == "diagram" {
+		return json.Marshal(chebotko.Draw(e.session, q.Keyspace, q.Scripts))
 	}
 	answer, err := view.Inspect(e.session.Cluster(), q)
 	if err != nil {

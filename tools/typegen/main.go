@@ -12,6 +12,7 @@ const outputDir = "web/engine/go"
 
 // roots are the packages whose structs with JSON tags are all declared. Other types are declared if these use them.
 var roots = []string{
+	"engine/internal/view/chebotko",
 	"engine", "engine/internal/shell/csv", "engine/internal/event", "engine/internal/shell/lab",
 	"engine/internal/view/rekey", "engine/internal/view",
 	"engine/live", "engine/live/api", "lessons", "marking", "wasm/internal/classroom", "wasm/internal/host",

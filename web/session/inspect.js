@@ -2,9 +2,22 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../engine/client.js";
 import { settled } from "./queue.js";
-import { session } from "./state.js";
+import { history, session } from "./state.js";
 
 /** @import { Answers, Question } from "../engine/inspection" */
+
+const mostScriptLength = 1 << 20;
+
+/** As much of the latest history as the engine is asked to search for queries, oldest first. */
+export function latestScripts() {
+  let length = 0;
+  const scripts = history.peek().map(({ script }) => script);
+  const tooOld = scripts.findLastIndex((script) => {
+    length += script.length;
+    return length > mostScriptLength;
+  });
+  return scripts.slice(tooOld + 1);
+}
 
 /**
  * Asks about what the stage points at, once no script is half done.

@@ -11,7 +11,7 @@ import (
 // Question asks for one closer look at what a Query points to.
 type Question struct {
 	Query
-	// About is cell, merge, sstable or partitions. Package rekey answers the one about a key.
+	// About is cell, merge, sstable or partitions. Packages rekey and chebotko answer key and diagram.
 	About string `json:"about"`
 	// Column is the cell's, in the row Around.
 	Column  string `json:"column"`
@@ -24,6 +24,8 @@ type Question struct {
 	// To is another primary key for the table, and Scripts are the latest that ran, oldest first.
 	To      []Column `json:"to"`
 	Scripts []string `json:"scripts"`
+	// Keyspace is the one to draw as a diagram.
+	Keyspace string `json:"keyspace"`
 }
 
 // Inspect answers a question, with nil if what it names does not exist.

@@ -373,7 +373,7 @@ export interface Query {
 
 /** Question asks for one closer look at what a Query points to. */
 export interface Question extends Query {
-  /** About is cell, merge, sstable or partitions. Package rekey answers the one about a key. */
+  /** About is cell, merge, sstable or partitions. Packages rekey and chebotko answer key and diagram. */
   about: string;
   /** Column is the cell's, in the row Around. */
   column: string;
@@ -386,6 +386,8 @@ export interface Question extends Query {
   /** To is another primary key for the table, and Scripts are the latest that ran, oldest first. */
   to: Column[];
   scripts: string[];
+  /** Keyspace is the one to draw as a diagram. */
+  keyspace: string;
 }
 
 /** Queue is the load of one node. */

@@ -15,6 +15,7 @@ import { offersTraffic, trafficOpened } from "./traffic/state.js";
 /** @import { Cue } from "../../views/cue.js" */
 
 const KeyPanel = lazy(() => import("./key/KeyPanel.jsx").then((module) => module.KeyPanel));
+const DiagramPanel = lazy(() => import("./DiagramPanel.jsx").then((module) => module.DiagramPanel));
 
 const raceCode = () => import("./race/RacePanel.jsx");
 const RacePanel = lazy(() => raceCode().then((module) => module.RacePanel));
@@ -31,6 +32,7 @@ function open(query, depth) {
 /** @param {{scene: Scene, cue: Cue}} props */
 export function ClusterPanel({ scene, cue }) {
   const picture = pictureAt("cluster");
+  if (picture === "Diagram") return <DiagramPanel scene={scene} />;
   const opening = {
     onOpenNode: (/** @type {string} */ node) => open({ node }, "storage"),
     /** @param {string} key @param {string} node @param {string} table */

@@ -14,10 +14,12 @@ export function ViewPanel({ tools, menu, ...panel }) {
   const id = panel.name.toLowerCase();
   const alone = enlarged.value === id;
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  const save = () =>
-    import("../../ui/drawing/drawing.js")
-      .then(({ saveDrawing }) => saveDrawing(/** @type {HTMLElement} */ (ref.current), panel.name))
-      .catch(complain);
+  async function save() {
+    const { saveDrawing } = await import("../../ui/drawing/drawing.js");
+    // A picture that scrolls names itself, so that all of it is saved.
+    const view = /** @type {HTMLElement} */ (ref.current?.querySelector("[data-drawing]") ?? ref.current);
+    await saveDrawing(view, view.dataset.drawing ?? panel.name);
+  }
   const allTools = (
     <>
       {tools}
@@ -25,7 +27,7 @@ export function ViewPanel({ tools, menu, ...panel }) {
         <Menu label={`${panel.name} menu`}>
           {menu}
           {menu && <hr />}
-          <MenuItem onClick={save}>Save as SVG</MenuItem>
+          <MenuItem onClick={() => save().catch(complain)}>Save as SVG</MenuItem>
           <MenuItem onClick={() => toggleEnlarged(id)}>{alone ? "Leave full screen" : "Full screen"}</MenuItem>
         </Menu>
       </div>

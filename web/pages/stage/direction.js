@@ -8,7 +8,7 @@ import { preference } from "../../ui/preference.js";
 /** Every picture, under its depth. The first of each is the one that the depth opens with.
  * @type {Record<Depth, string[]>} */
 export const pictures = {
-  cluster: ["Rows", "Load"],
+  cluster: ["Rows", "Load", "Diagram"],
   partition: ["By replica", "Bigtable", "Tables"],
   storage: ["Overview", "Compaction", "Strategy", "SSTable"],
 };

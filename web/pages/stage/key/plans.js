@@ -1,8 +1,8 @@
 // Keeps the engine's plan for the table on show. The plan follows from the session alone, so a change of key, undo,
 // redo and a reload all take the same path.
 import { batch, effect, signal, untracked } from "@preact/signals";
-import { inspect } from "../../../session/inspect.js";
-import { eventCursor, history, session } from "../../../session/state.js";
+import { inspect, latestScripts } from "../../../session/inspect.js";
+import { eventCursor, session } from "../../../session/state.js";
 import { freeze, overwrittenBy } from "../../../views/key/regroup.js";
 import { lossOf, sentenceOf } from "../../../views/key/words.js";
 import { remark, speed } from "../direction.js";
@@ -14,22 +14,12 @@ import { losses, regrouping } from "./state.js";
 /** @import { Outcome, Session } from "../../../session/state.js" */
 
 const regroupMs = 1700;
-/** The query is looked for in this much of the latest history. */
-const mostScriptLength = 1 << 20;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const shown = signal(/** @type {{plan: Plan, table: Table, outcome: Outcome} | undefined} */ (undefined));
 
 /** @param {Column[]} [to] another key */
-export function planFor(to) {
-  let length = 0;
-  const scripts = history.peek().map(({ script }) => script);
-  const tooOld = scripts.findLastIndex((script) => {
-    length += script.length;
-    return length > mostScriptLength;
-  });
-  return inspect("key", { to, scripts: scripts.slice(tooOld + 1) });
-}
+export const planFor = (to) => inspect("key", { to, scripts: latestScripts() });
 
 /** Puts a sentence under the picture until the next command. @param {string | undefined} text */
 export function say(text) {

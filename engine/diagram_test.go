@@ -10,7 +10,7 @@ import (
 	"ringside/engine/internal/view/chebotko"
 )
 
-const hotelKeyspace = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE k;"
+const useK = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE k;"
 
 // diagramOf runs scripts, and writes the diagram of the keyspace k with a line for each table and each query.
 func diagramOf(t *testing.T, scripts ...string) string {
@@ -46,7 +46,7 @@ func TestDiagram(t *testing.T) {
 		scripts []string
 		want    string
 	}{
-		"marks": {[]string{hotelKeyspace + `
+		"marks": {[]string{useK + `
 			CREATE TABLE rooms (price int, gone int, name text STATIC, at int, room int, day date, hotel text,
 				PRIMARY KEY ((hotel, day), room, at)) WITH CLUSTERING ORDER BY (room ASC, at DESC);
 			ALTER TABLE rooms DROP gone; CREATE INDEX ON rooms (price) USING 'sai';
@@ -54,7 +54,7 @@ func TestDiagram(t *testing.T) {
 rooms: hotel[K] day[K] room[C↑] at[C↓] name[S] price[IDX]
 visits: hotel[K] n[++]`},
 		"equal, refused and whole-table SELECTs are left out": {[]string{
-			hotelKeyspace + "CREATE TABLE t (a int, b int, c int, v int, PRIMARY KEY ((a, b), c));",
+			useK + "CREATE TABLE t (a int, b int, c int, v int, PRIMARY KEY ((a, b), c));",
 			"SELECT * FROM t; SELECT v FROM t WHERE v = 1; SELECT v FROM t WHERE a = 'text' AND b = 1;",
 			"SELECT v FROM t WHERE a = 1 AND b = 1; SELECT c FROM k.t WHERE b = 2 AND a = 2;",
 			"SELECT v FROM t WHERE a = 1 AND b IN (1) AND c > 1 ORDER BY c DESC;",
@@ -65,7 +65,7 @@ t: a[K] b[K] c[C↑] v
   Q2 "" ["a = ?" "b IN ?" "c > ?"] "c DESC" false
   Q3 "" ["a = ?"] "" true
   Q4 "" ["token(a, b) > ?"] "" true`},
-		"comments name the queries": {[]string{hotelKeyspace + `
+		"comments name the queries": {[]string{useK + `
 			CREATE TABLE notes (k int PRIMARY KEY) WITH comment = 'Made in Q2.';
 			CREATE TABLE sales (k int PRIMARY KEY) WITH comment = 'Q4. Sales of Q3 by shop; Q2: One sale';
 			CREATE TABLE shops (k int PRIMARY KEY);
@@ -81,8 +81,8 @@ sales: k[K]
   Q4 "Sales of Q3 by shop" [] "" false
 notes: k[K]`},
 		"another keyspace and an earlier cluster do not count": {[]string{
-			hotelKeyspace + "CREATE TABLE t (k int PRIMARY KEY); SELECT * FROM t WHERE k = 1;", "sim reset",
-			hotelKeyspace + "CREATE TABLE t (k int PRIMARY KEY);",
+			useK + "CREATE TABLE t (k int PRIMARY KEY); SELECT * FROM t WHERE k = 1;", "sim reset",
+			useK + "CREATE TABLE t (k int PRIMARY KEY);",
 			"CREATE KEYSPACE o WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE o;",
 			"CREATE TABLE t (k int PRIMARY KEY); SELECT * FROM t WHERE k IN (1);",
 		}, `

@@ -6,11 +6,14 @@ import { watchRelease } from "./session/release.js";
 import { watchSaving } from "./session/saved/warning.js";
 import { run, settled } from "./session/session.js";
 import { embedded } from "./ui/mode.js";
+import { allowTranslation } from "./ui/translation.js";
 
 followRoute(pages);
 watchRelease();
 watchSaving();
-render(h(App, null), /** @type {HTMLElement} */ (document.getElementById("app")));
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+allowTranslation(root);
+render(h(App, null), root);
 
 window.ringside = { ready: settled(), run: (script, options) => run(String(script), { quiet: options?.quiet }) };
 // A failure to load is shown on the page, whether or not anyone awaits this.

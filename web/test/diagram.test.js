@@ -23,9 +23,14 @@ test("a keyspace is drawn as a Chebotko diagram", async (t) => {
 
   await t.test("the SVG has every table, also those that are scrolled out of sight", async () => {
     const names = Array.from({ length: 40 }, (_, i) => `extra_${i}`);
-    await screen.run(names.map((name) => `CREATE TABLE ${name} (k int PRIMARY KEY, v text);`).join(""), { quiet: true });
+    await screen.run(names.map((name) => `CREATE TABLE ${name} (k int PRIMARY KEY, v text);`).join(""), {
+      quiet: true,
+    });
     await shows(cluster, "extra_39");
-    const [download] = await Promise.all([page.waitForEvent("download"), screen.fromMenu("Cluster menu", "Save as SVG")]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      screen.fromMenu("Cluster menu", "Save as SVG"),
+    ]);
     const svg = readFileSync(await download.path(), "utf8");
     for (const text of [...names, "C↓", "Q7"]) assert.ok(svg.includes(`>${text}</text>`), text);
   });

@@ -40,6 +40,8 @@ function spaceForSuggestions(view) {
   return { top: 0, left: 0, right, bottom: Math.min(document.documentElement.clientHeight, bottom) };
 }
 
+const suggestionsHome = document.body.appendChild(Object.assign(document.createElement("div"), { translate: false }));
+
 /** @param {HTMLElement} parent @param {() => void} submit @param {(text: string) => void} onEdit */
 export function createEditor(parent, submit, onEdit) {
   const run = () => {
@@ -73,7 +75,7 @@ export function createEditor(parent, submit, onEdit) {
       cql,
       syntaxHighlighting(highlighter),
       autocompletion({ override: [complete], defaultKeymap: false, icons: false, interactionDelay: 0 }),
-      tooltips({ parent: document.body, tooltipSpace: spaceForSuggestions }),
+      tooltips({ parent: suggestionsHome, tooltipSpace: spaceForSuggestions }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         // Looking through earlier commands does not replace what was being typed.
         if (docChanged && !transactions.some((change) => change.isUserEvent("recall"))) onEdit(state.doc.toString());

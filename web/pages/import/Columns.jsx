@@ -43,7 +43,9 @@ export function Columns({ columns, stored, onEdit }) {
             ))}
           </select>
           <p class="quiet">
-            <span class="clipped">{(stored?.[i] ?? column.examples)?.join(" · ")}</span>
+            <span class="clipped" translate={false}>
+              {(stored?.[i] ?? column.examples)?.join(" · ")}
+            </span>
             {column.distinct.toLocaleString("en")} distinct
             {column.empty > 0 && `, ${column.empty.toLocaleString("en")} empty`}
           </p>

@@ -83,7 +83,10 @@ function Bars({ title, bars }) {
       <figcaption class="quiet">{title}</figcaption>
       {bars.map(({ label, n, detail }, i) => (
         <div key={i} class="import-bar" style={{ "--share": n / most }} title={detail && `${label}: ${detail}`}>
-          <span class="clipped">{label}</span> {n.toLocaleString("en")}
+          <span class="clipped" translate={false}>
+            {label}
+          </span>{" "}
+          {n.toLocaleString("en")}
         </div>
       ))}
     </figure>

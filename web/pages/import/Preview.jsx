@@ -42,7 +42,7 @@ export function Preview({ file }) {
   return (
     <section class="panel import" aria-label="Import" onKeyDown={({ key }) => key === "Escape" && close()}>
       <header>
-        <h2 class="clipped" tabIndex={-1} ref={heading}>
+        <h2 class="clipped" translate={false} tabIndex={-1} ref={heading}>
           {file.name}
         </h2>
         <div class="panel-about quiet">{size + bytes(file.blob.size)}</div>

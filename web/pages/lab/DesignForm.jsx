@@ -91,7 +91,13 @@ function KeyPicker({ design: { partition, clustering }, names, change }) {
       {[...new Set([...names, ...key.map(nameOf)])].map((name) => {
         const column = key.find((other) => nameOf(other) === name);
         return (
-          <button key={name} type="button" aria-pressed={Boolean(column)} onClick={() => onPick(name)}>
+          <button
+            translate={false}
+            key={name}
+            type="button"
+            aria-pressed={Boolean(column)}
+            onClick={() => onPick(name)}
+          >
             {name}
             {column && (column === name ? up : " ↓")}
           </button>

@@ -14,7 +14,7 @@ export function RaceResult({ race }) {
   if (requests.length === 0) return <p class="done">✓ Done</p>;
   return (
     <>
-      <table class="rows race-results">
+      <table class="rows race-results" translate={false}>
         <thead>
           <tr>
             {["Client", "Command", "Answer", "Time"].map((name) => (

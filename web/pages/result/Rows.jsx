@@ -29,7 +29,7 @@ export function Rows({ result: { columns = [], rows = [], expanded }, counted })
   return (
     <>
       {columns.length > mostColumns && <ColumnPager first={first} total={columns.length} onMove={setFirst} />}
-      <table class="rows">
+      <table class="rows" translate={false}>
         {expanded ? (
           shown.map((row, r) => (
             <tbody key={r}>

@@ -27,7 +27,7 @@ function Tables() {
   return keyspaces.map(({ name, replication, tables }) => (
     <div key={name} class="keyspace">
       <h2 class="quiet clipped">
-        Keyspace {name} · {replication}
+        Keyspace <span translate={false}>{name}</span> · {replication}
       </h2>
       {tables.map(({ id, name, columns }) => {
         const chosen = id === scene.value?.query.table;
@@ -36,6 +36,7 @@ function Tables() {
             <button
               type="button"
               class="table-name clipped"
+              translate={false}
               aria-pressed={chosen}
               onClick={() => select({ table: id })}
             >

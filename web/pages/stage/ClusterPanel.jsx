@@ -134,7 +134,7 @@ function About({ scene }) {
   return (
     <>
       {picks && <TablePickers tables={tables.map(({ id }) => id)} shown={table.id} beside={scene.query.with} />}
-      <span class="clipped" data-is="facts">
+      <span class="clipped" data-is="facts" translate={false}>
         {facts.filter(Boolean).join(" · ")}
       </span>
       {losses.value?.text && !regrouping.value && (
@@ -168,6 +168,7 @@ function TablePickers({ tables, shown, beside = "" }) {
       <select
         class="button clipped"
         aria-label="Second table"
+        translate={false}
         value={beside}
         onChange={({ currentTarget: { value } }) => compare(value ? [value, shown] : [])}
       >

@@ -38,6 +38,7 @@ export function Finder({ scene, onOpen }) {
             key={id}
             type="button"
             class="button clipped"
+            translate={false}
             aria-pressed={id === table.id}
             onClick={() => {
               setSearch("");

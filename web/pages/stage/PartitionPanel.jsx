@@ -39,7 +39,7 @@ export function PartitionPanel({ scene, cue }) {
     show(pictures.partition[0]);
   }
   const key = instruments.value && scene.partition ? ` · ${keyText(scene.partition)}` : "";
-  const about = scene.table && <span class="clipped">{`table ${scene.table.name}${key}`}</span>;
+  const about = scene.table && <span class="clipped" translate={false}>{`table ${scene.table.name}${key}`}</span>;
   const tools = scene.table && (offers("tables") || finding) && (
     <button type="button" class="button" aria-label="Find a partition" aria-pressed={finding} onClick={toggleFinder}>
       Find

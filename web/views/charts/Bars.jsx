@@ -46,7 +46,9 @@ export function BarList({ bars, most, describe, onPick, format }) {
     <figure class="bar-list">
       {shown.map((bar, i) => (
         <button key={i} type="button" title={describe(bar)} onClick={() => onPick(bar)}>
-          <span class="clipped">{bar.label}</span>
+          <span class="clipped" translate={false}>
+            {bar.label}
+          </span>
           <Meter percent={percent(bar.value, most)} />
           <b>{format(bar.value)}</b>
         </button>

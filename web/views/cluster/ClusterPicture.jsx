@@ -44,7 +44,7 @@ const entriesOf = ({ holdings }) => holdings.flatMap(({ cards }) => cards.flatMa
 export function ClusterPicture(props) {
   const { ref, width, height } = useSize();
   return (
-    <div class="cluster-picture" ref={ref}>
+    <div class="cluster-picture" translate={false} ref={ref}>
       {width > 0 && height > 0 && <Drawing {...props} width={width} height={height} />}
     </div>
   );

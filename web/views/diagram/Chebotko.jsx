@@ -25,7 +25,7 @@ export function Chebotko({ diagram: { keyspace, tables } }) {
   const used = new Set(tables.flatMap(({ columns }) => columns.flatMap(({ marks }) => marks)));
   return (
     <figure class="chebotko" aria-label={`Chebotko diagram of ${keyspace}`} data-drawing="Diagram">
-      <ul class="chebotko-tables">
+      <ul class={classes("chebotko-tables", tables.length <= 4 && "few")}>
         {tables.map((table) => (
           <li key={table.name}>
             <Queries table={table} />
@@ -65,7 +65,7 @@ const Queries = ({ table: { name, queries, moreQueries } }) => (
 /** @param {{query: Query, table: string}} props */
 const QueryBox = ({ query: { number, title, where = [], order, keyless }, table }) => (
   <div class={classes("chebotko-query", keyless && "keyless")} data-is={`query q${number} ${word(table)}`}>
-    <b translate={false}>Q{number}</b>
+    <b translate={false}>{`Q${number}`}</b>
     <div>
       {title && <p>{shorten(title, mostTitleCharacters)}</p>}
       {[...where, ...(order ? [`ORDER BY ${order}`] : [])].map((clause, i) => (

@@ -102,6 +102,7 @@ function Chip({ column, columns, gap, onOver, onChange }) {
     <>
       <span
         class="key-chip"
+        translate={false}
         data-gap={gap}
         data-is={is("chip", name)}
         onPointerDown={(event) =>

@@ -67,7 +67,7 @@ export function Bigtable(props) {
   return (
     <div class="close-up">
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it hears the arrow keys of the buttons in it */}
-      <div class="close-area" ref={ref} onKeyDown={onKeyDown}>
+      <div class="close-area" translate={false} ref={ref} onKeyDown={onKeyDown}>
         <div class="bigtable-row" style={{ fontSize: rem(font) }} data-is={is("partition", ...partition.values)}>
           <p>
             <span class="close-soft">row key</span>

@@ -76,7 +76,7 @@ export function PartitionPicture(props) {
     <div class="close-up" ref={ref}>
       <KeyLine cluster={cluster} partition={partition} cue={cue} />
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it hears the arrow keys of the buttons in it */}
-      <div class="close-area" ref={area} onKeyDown={onKeyDown}>
+      <div class="close-area" translate={false} ref={area} onKeyDown={onKeyDown}>
         <div
           class={classes("close-panes", !plan.titled && "untitled")}
           style={{ fontSize: rem(plan.font), "--across": plan.across }}

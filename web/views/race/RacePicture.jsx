@@ -34,7 +34,7 @@ const heights = { head: 2.1, turn: 2.9, codeLine: 1.2, foot: 0.5, wires: 6, node
 export function RacePicture(props) {
   const { ref, width, height } = useSize();
   return (
-    <div class="cluster-picture" ref={ref}>
+    <div class="cluster-picture" translate={false} ref={ref}>
       {width > 0 && height > 0 && <Drawing {...props} width={width} height={height} />}
     </div>
   );

@@ -40,6 +40,7 @@ export function Card({ pin, entries, shape, thing, fateOf, originOf, overwritten
     <div
       class={classes("partition-card", chosen && "chosen")}
       style={tracksOf(shape)}
+      translate={false}
       data-thing={thing}
       data-is={is("partition", ...pin.values, ...words)}
     >

@@ -52,7 +52,9 @@ export const Value = ({ cell, text = cellText(cell), note, words = [] }) => (
     title={explain(cell)}
     data-is={is("cell", cell.state, cell.column, ...words)}
   >
-    <span class="value-text">{text}</span>
+    <span class="value-text" translate={false}>
+      {text}
+    </span>
     {note && <small>{note}</small>}
     {note === undefined && countdown(cell) && <small>TTL {countdown(cell)}</small>}
     {note === undefined && cell.more ? <small>+{cell.more}</small> : null}

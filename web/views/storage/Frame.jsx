@@ -20,7 +20,7 @@ export function Frame({ scene, note, tools, children }) {
   const { ref, width, height } = useSize();
   const [{ node }, down] = [scene.storage, isDown(scene)];
   return (
-    <div class={classes("inside", down && "down")} style={nodeColour(node, down)}>
+    <div class={classes("inside", down && "down")} style={nodeColour(node, down)} translate={false}>
       <div class="inside-head">
         <span class="inside-name" data-is={is("node", node, down && "down")}>
           {node}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"ringside/engine"
+	"ringside/engine/version1"
 )
 
 // releasedScript is one line of testdata/answers-v1.jsonl.gz, which the first release's command line
@@ -79,6 +80,12 @@ var corrections = map[string][]string{
 		"paxos-37 13", "paxos-55 25", "paxos-103 39", "paxos-127 43", "paxos-217 42", "paxos-259 46",
 		"paxos-277 51", "paxos-313 29", "paxos-337 33", "paxos-433 64",
 	},
+	"A write at ANY succeeds although no hint is kept.": {
+		"plain-240 35",
+	},
+	"A batch without a log has sent its earlier writes when a later one is Unavailable.": {
+		"counter-362 30", "mixed-389 42",
+	},
 	"Ballots belong to a partition, and not to the whole cluster.": {
 		"paxos-139 27",
 	},
@@ -128,7 +135,7 @@ func (r *releasedReplay) check(t *testing.T, name string, steps []releasedStep) 
 	t.Helper()
 	for i, step := range steps {
 		place := fmt.Sprintf("%s %d", name, i+1)
-		got, want := answerOf(r.run(step.Run)).comparable(), step.comparable()
+		got, want := answerOf(r.run(version1.Upgrade(step.Run))).comparable(), step.comparable()
 		if isCorrected(place) {
 			if got == want {
 				t.Errorf("%s is listed in corrections, but its answer is the released one", place)

@@ -3,6 +3,8 @@ package lessons
 import (
 	"slices"
 	"strings"
+
+	"ringside/engine/version1"
 )
 
 // confusionCount is the length of the list in docs/confusions.md.
@@ -15,6 +17,9 @@ func (p *parser) fence(line string) {
 	name, title, _ := strings.Cut(strings.TrimSpace(info), " ")
 	opening := p.read
 	body, closed := p.until(marks)
+	if p.lesson.Format == 1 {
+		body = upgraded(name, body)
+	}
 	text, drawing := join(body), p.step().drawing()
 	switch {
 	case !closed:
@@ -50,6 +55,20 @@ func (p *parser) fence(line string) {
 	default:
 		p.plainBlock(name, strings.TrimSpace(title), body, opening)
 	}
+}
+
+// upgraded gives the commands in a block of format 1 the meaning that they had in the first release.
+func upgraded(name string, body []string) []string {
+	switch name {
+	case "cql", "setup", "solution", "alternative", "wrong":
+		return strings.Split(version1.Upgrade(strings.Join(body, "\n")), "\n")
+	case "condition":
+		body = slices.Clone(body)
+		for i, line := range body {
+			body[i] = version1.Upgrade(line)
+		}
+	}
+	return body
 }
 
 // plainBlock reads a block that runs nothing.

@@ -34,7 +34,7 @@ test("each kind of damage is named", async () => {
     [new Blob([Buffer.from(String(file), "latin1")]), /not UTF-8/],
     [new Blob(["null"]), /not a Ringside scenario/],
     [edited({ format: "ringside-comparison" }), /is a Ringside comparison, and not a scenario/],
-    [edited({ version: 2, steps: "anything" }), /newer Ringside.*version 2/],
+    [edited({ version: 3, steps: "anything" }), /newer Ringside.*version 3/],
     [edited({ version: "1" }), /version is not a whole number/],
     [edited({ at: 10 }), /"at" is not/],
     [edited({ steps: [{ script: "USE a;", after: 1 }] }), /step 1 does not come after an earlier step/],

@@ -192,3 +192,22 @@ test("every picture fits a laptop, a phone and the instruments, and passes axe",
   await screen.storage.getByRole("button", { name: "Flush n1" }).waitFor();
   await checkAll("instruments");
 });
+
+test("repaired and unrepaired SSTables are drawn apart, also after a major compaction", async (t) => {
+  const threeNodes = oneNode.replace("nodes=1", "nodes=3").replace(": 1}", ": 3}");
+  const screen = await openInside(t, `${threeNodes}\n${carts}\n${put("bell", 1)}${flush}${put("pump", 1)}`);
+  await run(screen, `nodetool repair\n${put("tyre", 1)}${flush}nodetool compact\n${put("lamp", 1)}`);
+  await screen.page.getByRole("button", { name: "Inside n1", exact: true }).or(screen.box("Memtable")).first().click();
+  await atRest(screen);
+  assert.deepEqual(await itemsIn(named(screen.storage, "sstable repaired")), ["bell", "pump"]);
+  await shows(screen.box("SSTable 4"), /unrepaired.*tyre/);
+
+  const flushes = Array.from(
+    { length: 6 },
+    (_, i) => put(`item${i}`, 1).replace("ana", `owner${i}`) + put("x", i) + flush,
+  ).join("");
+  await screen.page.evaluate((script) => window.ringside.run(script, { quiet: true }), flushes);
+  await atRest(screen);
+  await shows(screen.storage, /Unrepaired: tier.*7 SSTables\. Repaired: tier.*1 SSTable/);
+  assert.equal(await named(screen.storage, "lane repaired").count(), 1);
+});

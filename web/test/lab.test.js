@@ -79,7 +79,7 @@ test("the Lab", async (t) => {
     const downloading = page.waitForEvent("download");
     await page.getByRole("button", { name: "Save", exact: true }).click();
     const saved = JSON.parse(readFileSync(await (await downloading).path(), "utf8"));
-    assert.deepEqual([saved.format, saved.version, saved.designs[2].bucket], ["ringside-comparison", 1, 168]);
+    assert.deepEqual([saved.format, saved.version, saved.designs[2].bucket], ["ringside-comparison", 2, 168]);
     await page.reload();
     await shows(region(page, "Design C"), /week.*Did you mean reads/);
   });

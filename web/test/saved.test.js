@@ -138,9 +138,19 @@ test("scenarios and links", async (t) => {
     copyFrom.failed = true;
     await openScenario(page, JSON.stringify(scenario));
     await notice(page, "answers steps 3 and 9 differently");
-    await openScenario(page, JSON.stringify({ ...scenario, version: 2 }));
+    await openScenario(page, JSON.stringify({ ...scenario, version: 3 }));
     await shows(page.getByRole("alert"), "made by a newer Ringside");
     await atStep(page, "12 / 13");
+  });
+
+  await t.test("a version 1 file that refilled a wiped node with plain repair opens with its rows", async () => {
+    const setUp = `sim reset nodes=3
+      CREATE KEYSPACE old WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
+      CREATE TABLE old.t (k text PRIMARY KEY); INSERT INTO old.t (k) VALUES ('restored');`;
+    const scripts = [setUp, "nodetool repair", "sim wipe n1", "nodetool repair"];
+    const steps = [...scripts, "SELECT * FROM old.t WHERE k = 'restored';"].map((script) => ({ script }));
+    await openScenario(page, JSON.stringify({ format: "ringside-scenario", version: 1, steps }));
+    await shows(screen.result.locator("tbody"), "restored");
   });
 
   await t.test("a history too long for a link is offered as a file", async () => {

@@ -31,11 +31,7 @@ func (c *Cluster) decode(w storedWrite) (mutation, error) {
 func (r *Request) writeLogged(writes []partitionWrite) error {
 	keepers := r.batchKeepers()
 	if len(keepers) == 0 {
-		refusal := fault.Unavailable.Errorf("Cannot achieve consistency level ONE")
-		refusal.Shortfall = &fault.Shortfall{Level: One.String(), Required: 1}
-		return refusal.Hintf(
-			"A logged batch is first copied to another node in %s, and %s can reach none. Nothing was sent.",
-			r.coordinator.DC, r.coordinator.Name)
+		return r.noKeepers()
 	}
 	holders, err := r.copyBatch(keepers, &writes[0])
 	if err == nil {
@@ -45,14 +41,29 @@ func (r *Request) writeLogged(writes []partitionWrite) error {
 		return nil
 	}
 	for _, holder := range holders {
-		for _, w := range writes {
-			w.encoded = codec.AppendPartition(nil, w.Partition)
-			holder.batches = append(holder.batches, r.c.stored(&w.mutation))
+		for i := range writes {
+			for m := range writes[i].mutations {
+				unsent := mutation{table: m.table, encoded: codec.AppendPartition(nil, m.Partition)}
+				holder.batches = append(holder.batches, r.c.stored(&unsent))
+			}
 		}
 		logState(r.Log, holder, "The batch stays in %s's batch log, which will replay all of it.", holder.Name)
 	}
 	r.c.wake()
 	return err
+}
+
+func (r *Request) noKeepers() error {
+	refusal := fault.Unavailable.Errorf(
+		"Cannot achieve consistency level TWO for batchlog in local DC, required:2, available:0")
+	refusal.Shortfall = &fault.Shortfall{Level: Two.String(), Required: 2}
+	if r.caller.Level == Any {
+		// Cassandra falls back on the coordinator alone, but still asks for two copies.
+		refusal.Message, refusal.Shortfall.Received = "Cannot achieve consistency level TWO", 1
+	}
+	return refusal.Hintf(
+		"A logged batch is first copied to other nodes in %s, and %s can reach none. Nothing was sent.",
+		r.coordinator.DC, r.coordinator.Name)
 }
 
 // batchCopy asks a node to keep a batch. The batch is put in its log only if the coordinator then fails to finish
@@ -81,15 +92,15 @@ func (r *Request) copyBatch(keepers []*Node, first *partitionWrite) (holders []*
 	return holders, nil
 }
 
-// batchKeepers is up to two other live nodes of the coordinator's datacenter, other racks first.
+// batchKeepers is up to two other live nodes of the coordinator's datacenter, other racks first. In a datacenter of
+// one or two nodes it is all of them, even one that is down.
 func (r *Request) batchKeepers() []*Node {
 	self := r.coordinator
-	others := slices.DeleteFunc(slices.Clone(r.c.nodes), func(n *Node) bool { return n == self || n.DC != self.DC })
-	alone := len(others) == 0
-	others = slices.DeleteFunc(others, func(n *Node) bool { return !self.Reaches(n) })
-	if alone || len(others) == 0 && r.caller.Level == Any {
-		return []*Node{self}
+	others := slices.DeleteFunc(slices.Clone(r.c.nodes), func(n *Node) bool { return n.DC != self.DC })
+	if len(others) <= 2 {
+		return others
 	}
+	others = slices.DeleteFunc(others, func(n *Node) bool { return n == self || !self.Reaches(n) })
 	elsewhere := slices.DeleteFunc(slices.Clone(others), func(n *Node) bool { return n.Rack == self.Rack })
 	if len(elsewhere) >= 2 {
 		others = elsewhere

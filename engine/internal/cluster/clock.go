@@ -168,7 +168,7 @@ func (c *Cluster) pickCompaction(n *Node) *Compaction {
 		}
 		// Like Cassandra's rate limiter, an idle compactor saves up one second of throughput.
 		start, took := max(n.compactorFreeAt, c.now-units.Second), 0.0
-		if rate := c.settings.CompactionThroughput; rate > 0 && !task.Promote {
+		if rate := n.CompactionThroughput; rate > 0 && !task.Promote {
 			took = float64(compaction.TotalBytes(task.Inputs)) * float64(c.settings.ByteScale*units.Second) /
 				float64(rate)
 		}

@@ -38,6 +38,7 @@ type Config struct {
 	// Nodes is the total, shared among DCs datacenters, each of which has Racks racks.
 	Nodes, VNodes, Racks, DCs int
 	Partitioner               ring.Partitioner
+	Spacing                   ring.Spacing
 	Seed                      uint64
 	// DCNames, if set, has a name for each datacenter.
 	DCNames []string
@@ -93,7 +94,8 @@ func New(config Config) *Cluster {
 		}
 		c.nodes = append(c.nodes, c.newNode(members[i]))
 	}
-	c.layout = newLayout(ring.Balanced(config.Partitioner, members, config.VNodes, config.Seed), &schema.Catalog{}, nil)
+	tokens := ring.Balanced(config.Partitioner, members, config.VNodes, config.Seed, config.Spacing)
+	c.layout = newLayout(tokens, &schema.Catalog{}, nil)
 	return c
 }
 

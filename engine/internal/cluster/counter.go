@@ -4,6 +4,7 @@ import (
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/types"
 	"ringside/engine/internal/event"
+	"ringside/engine/internal/storage/store"
 )
 
 // increment asks one replica to lead: it reads its own shard, adds the delta, and sends the new shard to the others.
@@ -48,7 +49,8 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (*row.Partition, error)
 	for _, written := range w.Rows {
 		selection.Slices = append(selection.Slices, row.PrefixSlice(written.Clustering))
 	}
-	stream, err := leader.stores[w.table.slot].Peek(w.Key, selection)
+	s := leader.stores[w.table.slot]
+	stream, err := s.Peek(w.Key, selection)
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +66,13 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (*row.Partition, error)
 			if cell.Life == row.Tombstone {
 				return row.Keep
 			}
-			shard := ownShard(leader, held.Version(w.Table, cell))
+			counter := store.Counter{Key: w.Key, Clustering: deltas.Clustering, Column: cell.Column}
+			shard, cached := s.CachedShard(counter)
+			if !cached {
+				shard = ownShard(leader, held.Version(w.Table, cell))
+			}
 			shard.Clock, shard.Count = max(c.now+leader.Skew, shard.Clock+1), shard.Count+types.Int64(cell.Value)
+			s.CacheShard(counter, shard)
 			cell.Value = shard.AppendTo(nil)
 			return row.Replace
 		})

@@ -66,9 +66,9 @@ func (c *Cluster) Start(n *Node, log *event.Log) error {
 		}
 		n.stores[m.table.slot].Replay(m.Partition, len(m.encoded))
 	}
-	n.State, n.Since, n.Handoff = Up, c.now, true
+	n.State, n.Since, n.Handoff, n.CompactionThroughput = Up, c.now, true, c.settings.CompactionThroughput
 	for _, s := range n.stores {
-		s.Paused = false
+		s.Paused = !s.Strategy.Common().Enabled
 	}
 	c.wake()
 	if len(entries) > 0 && log.On() {
@@ -107,7 +107,8 @@ func (c *Cluster) Wipe(n *Node, log *event.Log) {
 	// Its old counter shards live on elsewhere, and must not be restarted from zero.
 	c.lastID++
 	n.Hints, n.batches, n.Compacting, n.counterID = nil, nil, nil, c.lastID
-	logState(log, n, "%s lost all its data, but still answers for its tokens. Only a repair restores it all.", n.Name)
+	logState(log, n, "%s lost all its data, but still answers for its tokens. Only a full repair restores it all.",
+		n.Name)
 }
 
 // Split cuts nodes off from all the others.

@@ -74,12 +74,16 @@ func (c *Cluster) hintAfterLoss(m *message, log *event.Log) {
 
 // hint has the holder keep a write for the replica that missed it, if the rules allow.
 func (c *Cluster) hint(holder, target *Node, w *partitionWrite, log *event.Log) {
-	m := &w.mutation
+	for m := range w.mutations {
+		w.hinted = c.hintOne(holder, target, m, log) || w.hinted
+	}
+}
+
+func (c *Cluster) hintOne(holder, target *Node, m *mutation, log *event.Log) (kept bool) {
 	refusal := c.hintRefusal(holder, target, m)
 	if refusal == "" {
 		holder.addHint(target, Hint{storedWrite: c.stored(m), graceSeconds: m.Table.Options.GCGraceSeconds})
 		c.nextDue = min(c.nextDue, c.nextDispatch())
-		w.hinted = true
 	}
 	if log.On() {
 		e := event.Event{
@@ -92,6 +96,7 @@ func (c *Cluster) hint(holder, target *Node, w *partitionWrite, log *event.Log) 
 		}
 		log.Add(e)
 	}
+	return refusal == ""
 }
 
 func (c *Cluster) hintRefusal(holder, target *Node, m *mutation) string {

@@ -14,11 +14,16 @@ func (c *Cluster) Flush(n *Node, s *store.Store, log *event.Log) error {
 	return c.flush(n, s, "nodetool flush asked for it", log)
 }
 
-// Compact is nodetool compact: it merges all SSTables, and rewrites even a lone one.
+// Compact is nodetool compact: it merges the unrepaired SSTables and the repaired ones, and rewrites even a lone one.
 func (c *Cluster) Compact(n *Node, s *store.Store, log *event.Log) error {
-	env := c.Env(n, log)
-	if ctx := s.Context(env); len(ctx.SSTables) > 0 {
-		return c.rewrite(n, s, s.Strategy.Major(ctx), log)
+	return c.rewriteAll(n, s, s.Major(c.Env(n, log)), log)
+}
+
+func (c *Cluster) rewriteAll(n *Node, s *store.Store, tasks []*compaction.Task, log *event.Log) error {
+	for _, task := range tasks {
+		if err := c.rewrite(n, s, task, log); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -37,6 +42,9 @@ func (c *Cluster) rewrite(n *Node, s *store.Store, task *compaction.Task, log *e
 // CollectGarbage rewrites each SSTable alone, oldest first, without what the others hide.
 func (c *Cluster) CollectGarbage(n *Node, s *store.Store, granularity compaction.Granularity, log *event.Log) error {
 	for _, t := range s.SSTables() {
+		if !s.Strategy.Common().MayPurge(t) {
+			continue
+		}
 		task := alone(t, "nodetool garbagecollect rewrites each SSTable without what others have deleted")
 		task.Garbage = granularity
 		if err := c.rewrite(n, s, task, log); err != nil {
@@ -92,6 +100,14 @@ func alone(t *sstable.SSTable, reason string) *compaction.Task {
 func (c *Cluster) PauseCompaction(s *store.Store, paused bool) {
 	s.Paused = paused
 	c.wake()
+}
+
+// LimitCompaction sets one node's compaction_throughput, until it restarts.
+func (c *Cluster) LimitCompaction(n *Node, bytesPerSecond int64) {
+	if n.CompactionThroughput != bytesPerSecond {
+		n.CompactionThroughput, n.Compacting = bytesPerSecond, nil
+		c.wake()
+	}
 }
 
 // Atomically runs an operation that may fail part way, and undoes it if it does. After a failure,

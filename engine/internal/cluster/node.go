@@ -51,6 +51,8 @@ type Node struct {
 	CommitLog commitlog.Log
 	// Hints are the writes that this node keeps for others.
 	Hints []HintQueue
+	// CompactionThroughput starts as the setting, and nodetool can change it.
+	CompactionThroughput int64
 	// Compacting is the background compaction under way, or nil.
 	Compacting *Compaction
 
@@ -73,7 +75,7 @@ func (c *Cluster) newNode(member ring.Member) *Node {
 	c.lastID++
 	return &Node{
 		ID: c.lastID, counterID: c.lastID, Name: member.Name, DC: member.DC, Rack: member.Rack,
-		State: Up, Since: c.now, Handoff: true,
+		State: Up, Since: c.now, Handoff: true, CompactionThroughput: c.settings.CompactionThroughput,
 	}
 }
 

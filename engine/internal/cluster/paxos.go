@@ -284,7 +284,10 @@ func (p *proposer) commit(chosen *proposal, to *plan) (err error) {
 	deadline := p.beginRound(p.c.settings.WriteTimeout)
 	about := p.about(w.table, p.key, 0)
 	p.sendToReplicas(w, verbCommit, commit{chosen, w}, &about)
-	err = p.awaitAcknowledgements(writes, deadline, p.c.settings.WriteTimeout, writeTypes[Simple])
+	if to.level == Any {
+		return nil
+	}
+	err = p.awaitAcknowledgements(writes, deadline, p.c.settings.WriteTimeout, writeTypeOf(Simple, 1))
 	if err != nil && fault.From(err).Class == fault.WriteTimeout {
 		fault.From(err).Class = p.timeoutClass
 	}

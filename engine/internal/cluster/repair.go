@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -16,17 +17,27 @@ import (
 
 // RepairOptions are nodetool repair's flags.
 type RepairOptions struct {
-	// PrimaryOnly repairs only ranges for which a node is the first replica.
+	// Full compares all the data. Without it the repair is incremental: see incremental.go.
+	Full bool
+	// PrimaryOnly repairs only ranges for which a node is the first replica, or with Local the first in its datacenter.
 	PrimaryOnly bool
 	// Local leaves out other datacenters, and Force replicas that are down.
 	Local, Force bool
 }
 
-// RepairReport is what repairing one table found.
+// RepairReport is what a repair found.
 type RepairReport struct {
 	// Ranges were compared, and OutOfSync of them differed.
 	Ranges, OutOfSync int
+	// Skipped counts the SSTables that an incremental repair left out because they were repaired.
+	Skipped int
 	Traffic
+}
+
+// Add adds the figures of another table.
+func (r *RepairReport) Add(other RepairReport) {
+	r.Ranges, r.OutOfSync, r.Skipped = r.Ranges+other.Ranges, r.OutOfSync+other.OutOfSync, r.Skipped+other.Skipped
+	r.Partitions, r.Bytes = r.Partitions+other.Partitions, r.Bytes+other.Bytes
 }
 
 // session is the repair of one range among some of its replicas.
@@ -41,21 +52,27 @@ type leaf struct{ vnode, depth, index int }
 // Repair compares the replicas of every range that the initiators hold, and streams the differences.
 func (c *Cluster) Repair(
 	initiators []*Node, table *schema.Table, options RepairOptions, log *event.Log,
-) (RepairReport, error) {
+) (report RepairReport, err error) {
 	sessions, err := c.repairSessions(initiators, c.byID[table.ID], options)
 	if err != nil {
-		return RepairReport{}, err
+		return report, err
 	}
+	c.noteRepaired(table, sessions)
+	if c.byID[table.ID].keyspace.Replication.Total() < 2 {
+		return report, nil
+	}
+	now := c.Env(initiators[0], nil).Now
 	snapshots, hashes := map[*Node]*store.Store{}, map[*Node][][]partitionHash{}
-	for _, n := range c.nodes {
-		if slices.ContainsFunc(sessions, func(s session) bool { return slices.Contains(s.replicas, n) }) {
-			if hashes[n], err = c.validate(n, n.Store(table), c.Env(initiators[0], nil).Now, log); err != nil {
-				return RepairReport{}, err
-			}
-			snapshots[n] = n.Store(table).Clone()
+	participants := c.participants(table, sessions)
+	for _, p := range participants {
+		if snapshots[p.Node], err = c.prepareRepair(p, options.Full, &report, log); err != nil {
+			return report, err
+		}
+		if hashes[p.Node], err = c.validate(snapshots[p.Node], now); err != nil {
+			return report, err
 		}
 	}
-	report := RepairReport{Ranges: len(sessions)}
+	report.Ranges = len(sessions)
 	differences := map[[2]*Node]map[leaf]bool{}
 	for _, s := range sessions {
 		if c.compare(s, hashes, differences) {
@@ -69,7 +86,9 @@ func (c *Cluster) Repair(
 			}
 		}
 	}
-	c.noteRepaired(table, sessions)
+	if err == nil && !options.Full && !options.Local && c.reachedEveryReplica(table, sessions) {
+		c.markRepaired(participants, log)
+	}
 	return report, err
 }
 
@@ -78,13 +97,12 @@ func (c *Cluster) repairSessions(initiators []*Node, table *placed, options Repa
 	for vnode := range c.ring.VNodes {
 		replicas := c.appendReplicas(nil, table, vnode)
 		for _, initiator := range initiators {
-			rank := slices.Index(replicas, initiator)
-			if rank < 0 || rank > 0 && options.PrimaryOnly {
-				continue
-			}
 			invited := slices.DeleteFunc(slices.Clone(replicas), func(n *Node) bool {
 				return options.Local && n.DC != initiator.DC
 			})
+			if rank := slices.Index(invited, initiator); rank < 0 || rank > 0 && options.PrimaryOnly {
+				continue
+			}
 			if away := slices.DeleteFunc(slices.Clone(invited), initiator.Reaches); len(away) > 0 && !options.Force {
 				return nil, fault.Unavailable.Errorf(
 					"Repair job has failed with the error message: Endpoint not alive: %s", away[0].Name).Hintf(
@@ -129,13 +147,14 @@ type partitionHash struct {
 	hash  uint64
 }
 
-// validate hashes every partition of a store, by range. Tombstones past gc_grace are left out, as
-// another replica may rightly have purged them. Every replica is given the same second to judge by.
-func (c *Cluster) validate(n *Node, s *store.Store, now int64, log *event.Log) ([][]partitionHash, error) {
-	if err := c.flush(n, s, "a repair flushes first", log); err != nil {
-		return nil, err
-	}
+// validate hashes every partition of a store, by range. Tombstones past gc_grace are left out, as another
+// replica may rightly have purged them, unless the table has only_purge_repaired_tombstones.
+// Every replica is given the same second to judge by.
+func (c *Cluster) validate(s *store.Store, now int64) ([][]partitionHash, error) {
 	purger := row.Purger{Now: now, GCBefore: now - s.Table.Options.GCGraceSeconds}
+	if s.Strategy.Common().OnlyPurgeRepaired {
+		purger.GCBefore = math.MinInt64
+	}
 	byRange := make([][]partitionHash, len(c.ring.VNodes))
 	err := s.Everything(read.WholeRing()).Each(func(stream *row.Stream) error {
 		hash, err := codec.Digest(purger.Stream(stream))

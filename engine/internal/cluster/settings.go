@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -107,10 +108,13 @@ func (s *Settings) Set(name, value string) error {
 		Hintf("%sRun sim set alone to list the settings that are simulated.", suggest.Phrase(name, names))
 }
 
-// Configure puts changed settings in force.
-func (c *Cluster) Configure(settings Settings) {
-	if settings.CompactionThroughput != c.settings.CompactionThroughput || settings.ByteScale != c.settings.ByteScale {
-		for _, n := range c.nodes {
+// Configure changes settings on every node. The names are those that were given a value.
+func (c *Cluster) Configure(settings Settings, names []string) {
+	for _, n := range c.nodes {
+		if slices.Contains(names, "compaction_throughput") {
+			c.LimitCompaction(n, settings.CompactionThroughput)
+		}
+		if settings.ByteScale != c.settings.ByteScale {
 			n.Compacting = nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/ring"
 	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/event"
 	"ringside/engine/internal/storage/read"
 	"ringside/engine/internal/storage/store"
@@ -22,7 +23,7 @@ type Movement struct {
 
 // Add bootstraps a node: it picks tokens, and streams its ranges from the replicas that lose them.
 // It joins the contact's side of a split. The contact is nil if every node is down.
-func (c *Cluster) Add(member ring.Member, contact *Node, log *event.Log) (Movement, error) {
+func (c *Cluster) Add(member ring.Member, spacing ring.Spacing, contact *Node, log *event.Log) (Movement, error) {
 	switch {
 	case c.find(member.Name) != nil:
 		return Movement{}, fault.Usage.Errorf("There is already a node %s", member.Name).Hintf("Choose a new name.")
@@ -42,24 +43,25 @@ func (c *Cluster) Add(member ring.Member, contact *Node, log *event.Log) (Moveme
 		}
 		joiner.stores = append(joiner.stores, s)
 	}
-	return c.move(c.ring.With(member, c.config.VNodes), append(slices.Clone(c.nodes), joiner), nil, log)
+	return c.move(c.ring.With(member, c.config.VNodes, spacing), append(slices.Clone(c.nodes), joiner), nil, log)
 }
 
-// Decommission has a running node hand over its data and its hints, and leave.
-func (c *Cluster) Decommission(n *Node, force bool, log *event.Log) (Movement, error) {
+// Decommission has a running node hand over its data and its hints, and leave. It refuses if too few nodes would
+// be left for the replicas of a guarded keyspace.
+func (c *Cluster) Decommission(n *Node, guarded []*schema.Keyspace, log *event.Log) (Movement, error) {
 	heir := slices.IndexFunc(c.nodes, func(other *Node) bool { return other != n && n.Reaches(other) })
 	if heir < 0 {
 		return Movement{}, fault.Usage.Errorf("no other normal nodes in the ring; decommission would be pointless").
 			Hintf("%s can reach no node that could take its data.", n.Name)
 	}
-	for _, keyspace := range c.catalog.Keyspaces {
+	for _, keyspace := range guarded {
 		peers := 0
 		for _, other := range c.nodes {
 			if other.DC == n.DC || keyspace.Replication.Strategy != ring.NetworkTopology {
 				peers++
 			}
 		}
-		if factor := keyspace.Replication.In(n.DC); peers <= factor && !force {
+		if factor := keyspace.Replication.In(n.DC); peers <= factor {
 			return Movement{}, fault.Usage.Errorf(
 				"Not enough live nodes to maintain replication factor in keyspace %s (RF = %d, N = %d). "+
 					"Perform a forceful decommission to ignore.", keyspace.Name, factor, peers).

@@ -38,11 +38,20 @@ type mutation struct {
 // partitionWrite is a mutation with its replicas, and what the coordinator knows of them so far.
 type partitionWrite struct {
 	mutation
+	// others are the writes to the same key in the keyspace's other tables. They travel in the same message.
+	others       []mutation
 	plan         plan
 	acknowledged []*Node
 	hinted       bool
 
 	acknowledgedRoom [3]*Node
+}
+
+// mutations yields all that the write holds.
+func (w *partitionWrite) mutations(yield func(*mutation) bool) {
+	for i, more := 0, yield(&w.mutation); more && i < len(w.others); i++ {
+		more = yield(&w.others[i])
+	}
 }
 
 // Write sends each partition's update to all its replicas, and waits for the consistency level.
@@ -58,16 +67,29 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 	if kind != Counter {
 		updates = byPartition(updates)
 	}
-	writes, err := r.planWrites(level, updates)
-	if err != nil {
-		return err
+	writes := r.newWrites(updates, kind)
+	if kind == LoggedBatch && len(writes) == 1 {
+		kind = Simple
 	}
-	if kind != View {
+	refusal := r.planWrites(level, writes)
+	if refusal != nil && (kind == LoggedBatch || kind == View || len(writes) == 1) {
+		return refusal
+	}
+	if refusal != nil {
+		writes, refusal = r.beforeRefusal(level, writes)
+	}
+	err := r.admitWrites(writes)
+	if err == nil && kind != View && (refusal == nil || len(writes) > 0) {
 		r.c.written.add(updates...)
 	}
-	if kind == LoggedBatch && len(writes) > 1 {
+	switch {
+	case err != nil:
+	case refusal != nil:
+		r.sendInRounds(writes, kind, r.c.settings.WriteTimeout, func([]partitionWrite, int64) {})
+		err = refusal
+	case kind == LoggedBatch:
 		err = r.writeLogged(writes)
-	} else {
+	default:
 		err = r.replicate(writes, kind)
 	}
 	if err == nil && kind != View {
@@ -76,19 +98,14 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 	return err
 }
 
-// planWrites finds the replicas of every update before any is sent, so that a refusal leaves nothing half written.
-func (r *Request) planWrites(level Consistency, updates []*row.Partition) ([]partitionWrite, error) {
-	writes := r.newWrites(len(updates))
-	var taken load
-	for i, update := range updates {
-		w := &writes[i]
-		if err := r.route(&w.plan, level, update.Table, update.Key); err != nil {
-			return nil, err
+// planWrites finds the replicas of each write, and stops at the first that has too few.
+func (r *Request) planWrites(level Consistency, writes []partitionWrite) error {
+	for i := range writes {
+		if err := r.route(&writes[i].plan, level, writes[i].Table, writes[i].Key); err != nil {
+			return err
 		}
-		w.Partition, w.table = update, w.plan.table
-		taken.add(update, len(w.plan.replicas))
 	}
-	return writes, r.c.admit(&taken)
+	return nil
 }
 
 // writesInRound bounds the messages in flight for a statement that names thousands of partitions.
@@ -100,6 +117,20 @@ func (r *Request) replicate(writes []partitionWrite, kind WriteKind) (failure er
 	if kind == Counter {
 		timeout = r.c.settings.CounterWriteTimeout
 	}
+	r.sendInRounds(writes, kind, timeout, func(round []partitionWrite, deadline int64) {
+		if kind != View && failure == nil {
+			failure = r.awaitAcknowledgements(round, deadline, timeout, writeTypeOf(kind, len(writes)))
+		}
+	})
+	if failure != nil && kind != LoggedBatch && r.caller.Level == Any && r.forgives(failure) {
+		return nil
+	}
+	return failure
+}
+
+func (r *Request) sendInRounds(
+	writes []partitionWrite, kind WriteKind, timeout int64, await func(round []partitionWrite, deadline int64),
+) {
 	for len(writes) > 0 {
 		round := writes[:min(len(writes), writesInRound)]
 		writes = writes[len(round):]
@@ -107,21 +138,30 @@ func (r *Request) replicate(writes []partitionWrite, kind WriteKind) (failure er
 		for i := range round {
 			r.sendWrite(&round[i], kind, i)
 		}
-		if kind != View && failure == nil {
-			failure = r.awaitAcknowledgements(round, deadline, timeout, writeTypes[kind])
-		}
+		await(round, deadline)
 		if len(writes) > 0 && !r.c.net.paced {
 			r.c.landAll()
 		}
 	}
-	return failure
+}
+
+// forgives reports whether a write at ANY succeeds in spite of a failure. Cassandra tries to store hints after a
+// timeout, and reports success whether or not it could.
+func (r *Request) forgives(failure error) bool {
+	if fault.From(failure).Class != fault.WriteTimeout || r.disconnected() {
+		return false
+	}
+	r.summarise("No replica acknowledged the write, and no hint was kept. At ANY it still counts as a success.")
+	return true
 }
 
 func (r *Request) sendWrite(w *partitionWrite, kind WriteKind, part int) {
 	if w.IsEmpty() {
 		return
 	}
-	r.cost.name(w.Table.ID, w.Key)
+	for m := range w.mutations {
+		r.cost.name(m.Table.ID, m.Key)
+	}
 	r.logRoute(&w.plan, w.Key, w.plan.live)
 	about := r.about(w.table, w.Key, part)
 	if kind == Counter {
@@ -146,8 +186,14 @@ func (r *Request) sendToReplicas(w *partitionWrite, verb Verb, what order, about
 
 // serve is the replica's part.
 func (w *partitionWrite) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
-	m.failure = c.apply(m.to, &w.mutation, log)
-	return verbAck, writeTime(len(w.encoded))
+	bytes := 0
+	for one := range w.mutations {
+		if m.failure = c.apply(m.to, one, log); m.failure != nil {
+			break
+		}
+		bytes += len(one.encoded)
+	}
+	return verbAck, writeTime(bytes)
 }
 
 // apply puts a write in the commit log, then in the memtable. It reads nothing, which is why a write is fast.

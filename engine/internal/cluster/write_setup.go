@@ -1,14 +1,27 @@
 package cluster
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/storage/codec"
 )
 
-// writeTypes are Cassandra's names for the kinds of write, which a timeout reports.
-var writeTypes = [...]string{
-	Simple: "SIMPLE", LoggedBatch: "BATCH", UnloggedBatch: "UNLOGGED_BATCH", Counter: "COUNTER", View: "VIEW",
+// writeTypeOf is Cassandra's name for a kind of write, which a timeout reports.
+func writeTypeOf(kind WriteKind, writes int) string {
+	switch {
+	case kind == LoggedBatch:
+		return "BATCH"
+	case kind == Counter:
+		return "COUNTER"
+	case writes > 1:
+		return "UNLOGGED_BATCH"
+	default:
+		return "SIMPLE"
+	}
 }
 
 func checkWriteLevel(level Consistency, updates []*row.Partition, kind WriteKind) error {
@@ -56,25 +69,92 @@ func mergeByHalves(group []*row.Partition) *row.Partition {
 	return row.MergePartitions(group[0].Table, mergeByHalves(group[:half]), mergeByHalves(group[half:]))
 }
 
-// newWrites gives empty writes. The usual single write uses the same memory each time, which is safe only if no
-// message refers to that memory, now or after the command.
-func (r *Request) newWrites(count int) []partitionWrite {
-	if count != 1 || r.c.net.paced || r.c.net.hasDue(never) {
-		return make([]partitionWrite, count)
+// newWrites makes one write of the updates of one key in one keyspace, as Cassandra makes one mutation of them.
+func (r *Request) newWrites(updates []*row.Partition, kind WriteKind) []partitionWrite {
+	// The usual single write uses the same memory each time, which is safe only if no message refers to that memory,
+	// now or after the command.
+	if len(updates) == 1 && !r.c.net.paced && !r.c.net.hasDue(never) {
+		w := &r.oneWrite[0]
+		w.Partition, w.table, w.encoded = updates[0], r.c.byID[updates[0].Table.ID], w.encoded[:0]
+		w.acknowledged, w.hinted = nil, false
+		return r.oneWrite[:]
 	}
-	w := &r.oneWrite[0]
-	w.encoded, w.hinted = w.encoded[:0], false
-	w.acknowledged = nil
-	return r.oneWrite[:]
+	writes := make([]partitionWrite, 0, len(updates))
+	type address struct{ keyspace, key string }
+	places := map[address]int{}
+	for _, update := range updates {
+		m := mutation{Partition: update, table: r.c.byID[update.Table.ID]}
+		to := address{update.Table.Keyspace, string(update.Key.Bytes)}
+		i, seen := places[to]
+		switch {
+		case !seen || kind == Counter || kind == View || writes[i].Key.Token != update.Key.Token:
+			places[to], writes = len(writes), append(writes, partitionWrite{mutation: m})
+		case writes[i].IsEmpty():
+			writes[i].mutation = m
+		case !update.IsEmpty():
+			writes[i].others = append(writes[i].others, m)
+		}
+	}
+	return writes
+}
+
+// admitWrites charges for all the writes before any is sent, so that a Limit leaves nothing half written.
+func (r *Request) admitWrites(writes []partitionWrite) error {
+	var taken load
+	for i := range writes {
+		for m := range writes[i].mutations {
+			taken.add(m.Partition, len(writes[i].plan.replicas))
+		}
+	}
+	return r.c.admit(&taken)
+}
+
+// beforeRefusal returns the writes that go out although one of the others has too few replicas, and that one's
+// refusal. Without a batch log, Cassandra sends each write as soon as it has checked it.
+func (r *Request) beforeRefusal(level Consistency, writes []partitionWrite) (sent []partitionWrite, refusal error) {
+	sortAsJavaMap(writes)
+	for i := range writes {
+		w := &writes[i]
+		if refusal = r.fillPlan(&w.plan, level, w.table, r.c.ring.Owner(w.Key.Token)); refusal != nil {
+			sent = writes[:i]
+			break
+		}
+	}
+	if len(sent) > 0 {
+		fault.From(refusal).Hint += fmt.Sprintf(
+			" The statement is not atomic, and %d of its %d writes had been sent by then.", len(sent), len(writes))
+	}
+	return sent, refusal
+}
+
+// sortAsJavaMap puts writes in the order in which Cassandra meets them, which is that of a Java HashMap of their keys.
+func sortAsJavaMap(writes []partitionWrite) {
+	buckets := uint32(4)
+	for int(buckets/4*3) < len(writes) {
+		buckets *= 2
+	}
+	bucket := func(w partitionWrite) uint32 {
+		hash := uint32(1)
+		for _, b := range slices.Backward(w.Key.Bytes) {
+			hash = 31*hash + uint32(int8(b))
+		}
+		return (hash ^ hash>>16) % buckets
+	}
+	slices.SortStableFunc(writes, func(a, b partitionWrite) int { return cmp.Compare(bucket(a), bucket(b)) })
 }
 
 // ready encodes a write that is about to be sent.
 func (r *Request) ready(w *partitionWrite) {
 	r.cost.wrote = true
-	r.Log.Sending(w.Partition)
+	for m := range w.mutations {
+		r.Log.Sending(m.Partition)
+	}
 	w.encode()
 }
 
 func (w *partitionWrite) encode() {
-	w.encoded, w.acknowledged = codec.AppendPartition(w.encoded[:0], w.Partition), w.acknowledgedRoom[:0]
+	for m := range w.mutations {
+		m.encoded = codec.AppendPartition(m.encoded[:0], m.Partition)
+	}
+	w.acknowledged = w.acknowledgedRoom[:0]
 }

@@ -68,6 +68,8 @@ const (
 	Compare Kind = "compare"
 	// Stream: Node sent Count partitions to To.
 	Stream Kind = "stream"
+	// Repaired: an incremental repair ended, and Node marked the SSTables Outputs.
+	Repaired Kind = "repaired"
 	// State: Node, or the network, changed state.
 	State Kind = "state"
 )
@@ -123,7 +125,7 @@ type Examined struct {
 // ChangesState reports whether a node holds something else after an event of this kind.
 func (k Kind) ChangesState() bool {
 	switch k {
-	case Append, Apply, Flush, Compact, HintStored, HintsDelivered, HintsExpired, Replay, Stream, State:
+	case Append, Apply, Flush, Compact, HintStored, HintsDelivered, HintsExpired, Replay, Stream, Repaired, State:
 		return true
 	default:
 		return false

@@ -152,6 +152,7 @@ func (r *run) wipe(d dice) {
 		r.must("sim wipe %s", pick(d, r.nodes...).name)
 		r.respread(func(s spread) spread { return spread{copies: max(s.copies-1, 0), settled: s.settled} })
 		r.register.shake()
+		r.needsFullRepair = r.marked
 	}
 }
 
@@ -203,7 +204,16 @@ func (r *run) mend(d dice) {
 
 func (r *run) repair(d dice) {
 	r.mend(d)
-	r.must("nodetool repair %sks", pick(d, "", "-pr "))
+	full := pick(d, "--full ", "", "")
+	r.must("nodetool repair %s%sks", full, pick(d, "", "-pr "))
+	if full == "" {
+		r.marked = true
+	} else {
+		r.needsFullRepair = false
+	}
+	if r.needsFullRepair {
+		return
+	}
 	r.respread(func(s spread) spread {
 		if s.copies > 0 {
 			s.copies = r.replicas()
@@ -211,6 +221,14 @@ func (r *run) repair(d dice) {
 		return s
 	})
 	r.checkConvergence()
+}
+
+// repairPart is an incremental repair of some ranges or some replicas, also during a fault. It promises nothing, but
+// must not mark data that a later incremental repair would then fail to spread.
+func (r *run) repairPart(d dice) {
+	options := pick(d, "--force", "--force", "--force -pr", "--force -local")
+	r.must("nodetool -h %s repair %s ks", pick(d, r.where(isUp)...).name, options)
+	r.marked = true
 }
 
 // checkConvergence has each node answer from its own copy, at the same instant.

@@ -23,7 +23,7 @@ var (
 		times(8, (*run).compareAndSet),
 		times(14, (*run).wait), times(14, (*run).flush), times(10, (*run).maintain))
 	operations = slices.Concat(everyday, times(12, (*run).fault), times(3, (*run).mend), times(3, (*run).repair),
-		times(1, (*run).wipe), times(2, (*run).skewClock), times(1, (*run).move))
+		times(3, (*run).repairPart), times(1, (*run).wipe), times(2, (*run).skewClock), times(1, (*run).move))
 )
 
 // step is an operation with the seed of its choices. It adapts to the state that it finds, so any
@@ -54,6 +54,7 @@ func newHistory(seed uint64) history {
 		outage := d.Uint64()
 		h.steps = append(h.steps, step{do: (*run).beginOutage, seed: outage})
 		add(1+d.IntN(4), (*run).write)
+		add(d.IntN(4)/3, (*run).repairPart)
 		h.steps = append(h.steps, step{do: (*run).endOutage, seed: outage})
 		add(d.IntN(4), (*run).read)
 	}

@@ -13,6 +13,8 @@ type request struct {
 	absent, deaf int
 	// demanding levels may be unavailable although enough replicas are up, if those are elsewhere.
 	demanding bool
+	// logged is set for a batch that may wait for a batch log on a node that is down.
+	logged bool
 }
 
 // connect chooses a coordinator and a consistency level, QUORUM most often.
@@ -75,7 +77,7 @@ func (r *run) send(q request, statement string) engine.Result {
 	if r.replicas()-q.absent < q.copies || q.absent > 0 && q.demanding {
 		excuses = append(excuses, "Unavailable")
 	}
-	if q.deaf > 0 || r.level == "ANY" && q.absent > 0 {
+	if q.deaf > 0 || q.logged && q.absent > 0 {
 		excuses = append(excuses, "ReadTimeout", "WriteTimeout")
 	}
 	r.tally[readsAndWrites]++

@@ -31,6 +31,8 @@ type run struct {
 	// troubleSince is when the first fault since the last mending struck, or 0.
 	troubleSince int64
 	damaged      bool
+	// marked is set once an incremental repair has run. A wipe then loses data that only a full repair brings back.
+	marked, needsFullRepair bool
 
 	ringOrder  []int
 	timestamps []int64
@@ -75,6 +77,13 @@ func (r *run) try(command string, classes ...string) engine.Result {
 	r.clock += millisecond
 	if timedOut(result) {
 		r.clock += timeoutSeconds * second
+	}
+	// The answer to a write at ANY does not say whether it waited for its timeout, so only the clock can.
+	if r.level == "ANY" && result.OK && result.Stats != nil && result.Stats.Latency >= timeoutSeconds*second {
+		now := r.engine.Clone().Run("CONSISTENCY ONE\nSELECT toUnixTimestamp(now()) FROM system.local")[1].Rows[0][0]
+		if int64(number(*now))*millisecond >= r.timestamp()+second {
+			r.clock += timeoutSeconds * second
+		}
 	}
 	if !result.OK && !slices.Contains(classes, result.Error.Class) &&
 		!(r.damaged && result.Error.Class == "ReadFailure") {

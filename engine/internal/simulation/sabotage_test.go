@@ -28,6 +28,11 @@ var sabotages = []sabotage{
 		sound: "if timestamp < g.oldest {", broken: "if %s || timestamp < g.oldest {", test: "TestHistories",
 	},
 	{
+		name: "a repair marks data that a replica lacks", file: "cluster/repair.go",
+		sound: "c.reachedEveryReplica(table, sessions) {", broken: "(%s || c.reachedEveryReplica(table, sessions)) {",
+		test: "TestHistories",
+	},
+	{
 		name: "a replica forgets its promise", file: "cluster/paxos_replica.go",
 		sound: "if p.ballot < m.paxos.promised {", broken: "if !%s && p.ballot < m.paxos.promised {",
 		test: "TestRaces", finding: notLinearizable,

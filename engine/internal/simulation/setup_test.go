@@ -148,5 +148,6 @@ func strategy(d dice) string {
 		"'UnifiedCompactionStrategy', 'scaling_parameters': 'T3', 'min_sstable_size': '100KiB', "+
 			"'target_sstable_size': '1MiB'",
 		"'UnifiedCompactionStrategy', 'scaling_parameters': 'T4, L4'",
-	) + pick(d, "", "", ", 'unchecked_tombstone_compaction': true, 'tombstone_compaction_interval': 600") + "}"
+	) + pick(d, "", "", ", 'unchecked_tombstone_compaction': true, 'tombstone_compaction_interval': 600") +
+		pick(d, "", "", "", ", 'only_purge_repaired_tombstones': true") + "}"
 }

@@ -39,6 +39,11 @@ var historySigns = signs{
 	"a request times out":                   `"timeout"`,
 	"Merkle trees differ":                   `"compare"`,
 	"a batch log is replayed":               "from its batch log",
+	"an SSTable is anticompacted":           "an anticompaction puts",
+	"a repair skips repaired data":          "incremental, so it skipped",
+	"repaired SSTables are compacted apart": "the repaired SSTables by themselves",
+	"an unrepaired tombstone is held back":  "held back by only_purge_repaired_tombstones",
+	"a write at ANY is lost":                "still counts as a success",
 	"an unfinished Paxos round is finished": "finishes that first",
 }
 

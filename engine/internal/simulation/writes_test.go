@@ -210,16 +210,18 @@ func (r *run) write(d dice) {
 	command, logged := texts[0], len(texts) > 1 && d.oneIn(2)
 	switch {
 	case logged:
-		command, q.demanding = "BEGIN BATCH "+strings.Join(texts, " ")+" APPLY BATCH;", true
+		command, q.demanding, q.logged = "BEGIN BATCH "+strings.Join(texts, " ")+" APPLY BATCH;", true, true
 	case len(texts) > 1:
 		command = "BEGIN UNLOGGED BATCH " + strings.Join(texts, " ") + " APPLY BATCH;"
 	}
 	result := r.send(q, command)
-	if !result.OK && !timedOut(result) {
+	// An unlogged batch may have sent some of its writes before it was refused.
+	refused := !result.OK && !timedOut(result)
+	if refused && (logged || len(texts) == 1) {
 		return
 	}
 	reached := r.spreadOf(q, result)
-	if logged && !result.OK {
+	if refused || logged && !result.OK {
 		reached = spread{}
 	}
 	for _, s := range statements {

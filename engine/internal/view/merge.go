@@ -149,7 +149,8 @@ func (v *viewer) rerun(last *store.Merge, ids []int, inputs []*row.Partition) *r
 	again, err := compaction.NewReplay(last.Context, last.Common, last.Task, row.Explain(v.table, inputs...))
 	v.check(err)
 	r := &replay{Replay: again, ids: ids, written: &row.Partition{Table: v.table, Header: row.Header{Key: key}}}
-	if i := slices.IndexFunc(last.Outputs, func(t *sstable.SSTable) bool { return t.Spans(key) }); i >= 0 {
+	holdsKey := func(t *sstable.SSTable) bool { return v.open(v.sstablePlace(t), key, row.Selection{}) != nil }
+	if i := slices.IndexFunc(last.Outputs, holdsKey); i >= 0 {
 		r.output = last.Outputs[i].ID
 		r.written = v.load([]place{v.sstablePlace(last.Outputs[i])}, key, row.AllRows)[0]
 	}

@@ -48,10 +48,12 @@ type Strategy struct {
 
 // Group is a tier, level or window of SSTables, newest first. More counts those left out.
 type Group struct {
-	Label    string `json:"label"`
-	Level    int    `json:"level"`
-	SSTables []Box  `json:"sstables"`
-	More     int    `json:"more"`
+	Label string `json:"label"`
+	Level int    `json:"level"`
+	// Repaired is set if an incremental repair has marked them. Such groups come last.
+	Repaired bool  `json:"repaired"`
+	SSTables []Box `json:"sstables"`
+	More     int   `json:"more"`
 }
 
 // Box is a commit log, memtable or SSTable.
@@ -64,6 +66,8 @@ type Box struct {
 	HoldsKey bool `json:"holdsKey"`
 	// Span is set only for an SSTable.
 	Span Span `json:"span"`
+	// Repaired is set if an incremental repair has marked this SSTable.
+	Repaired bool `json:"repaired,omitempty"`
 	// MergedFrom are the SSTables that a recent compaction made this one from.
 	MergedFrom []int `json:"mergedFrom,omitempty"`
 	// Runs is nil for an SSTable that is left closed because there are many.
@@ -112,7 +116,7 @@ func (v *viewer) drawStorage() Storage {
 	layout := s.Layout(v.cluster.Env(v.node, nil))
 	drawn.Strategy = Strategy{
 		Name: s.Strategy.Name(), Rule: layout.Status, ByTime: layout.ByTime, LevelPrefix: layout.LevelPrefix,
-		Off: s.Paused || !s.Strategy.Common().Enabled,
+		Off: s.Paused,
 	}
 	if v.key != nil {
 		drawn.KeyAt = v.amongTokens(*v.key)
@@ -124,7 +128,7 @@ func (v *viewer) drawStorage() Storage {
 	v.fill(&drawn.Memtable, places[0], places)
 
 	for _, group := range layout.Groups {
-		shown := Group{Label: group.Label, Level: group.Level, SSTables: []Box{}}
+		shown := Group{Label: group.Label, Level: group.Level, Repaired: group.SSTables[0].Repaired, SSTables: []Box{}}
 		for _, t := range slices.Backward(s.SSTables()) {
 			if !slices.Contains(group.SSTables, t) {
 				continue
@@ -159,6 +163,7 @@ func (v *viewer) holdsKey(p place) bool {
 func (v *viewer) closedBox(t *sstable.SSTable, history []compaction.Report) Box {
 	box := Box{
 		ID: t.ID, Bytes: t.Bytes(), Count: t.Partitions, Rows: t.Rows, HoldsKey: v.holdsKey(v.sstablePlace(t)),
+		Repaired: t.Repaired,
 		Span: Span{
 			First: v.amongTokens(t.First), Last: v.amongTokens(t.Last),
 			Oldest: t.MinTimestamp / units.Millisecond, Newest: t.MaxTimestamp / units.Millisecond,

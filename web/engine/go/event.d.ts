@@ -88,4 +88,5 @@ export type Kind =
   | "replay"
   | "compare"
   | "stream"
+  | "repaired"
   | "state";

@@ -35,6 +35,8 @@ export interface Box {
   holdsKey: boolean;
   /** Span is set only for an SSTable. */
   span: Span;
+  /** Repaired is set if an incremental repair has marked this SSTable. */
+  repaired?: boolean;
   /** MergedFrom are the SSTables that a recent compaction made this one from. */
   mergedFrom?: number[];
   /** Runs is nil for an SSTable that is left closed because there are many. */
@@ -211,6 +213,8 @@ export interface File {
 export interface Group {
   label: string;
   level: number;
+  /** Repaired is set if an incremental repair has marked them. Such groups come last. */
+  repaired: boolean;
   sstables: Box[];
   more: number;
 }

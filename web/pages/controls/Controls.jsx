@@ -35,7 +35,7 @@ export function Controls() {
         <CommandButton command="nodetool compact" meaning="Merge the SSTables">
           Compact
         </CommandButton>
-        <CommandButton command="nodetool repair" meaning="Make the replicas agree">
+        <CommandButton command="nodetool repair --full" meaning="Make the replicas agree">
           Repair
         </CommandButton>
         <CommandButton

@@ -1,9 +1,10 @@
 // A comparison as a file or link.
+import { upgrade } from "../../session/saved/version1.js";
 import { expect } from "../../session/share/envelope.js";
 import { buckets } from "./columns.js";
 import { strategies } from "./script.js";
 
-/** @import { Comparison } from "./types" */
+/** @import { Comparison, Design } from "./types" */
 /** @typedef {(value: any, path: string) => any} Check */
 
 export const mostCharacters = 2000;
@@ -97,10 +98,25 @@ const comparison = record({
   }),
 });
 
+/** A design's tuning is a part of its table's compaction option. @param {Design} design */
+function upgradeTuning({ compaction, tuning }) {
+  const start = `compaction = {'class': '${strategies[compaction]}'`;
+  return upgrade(`${start},${tuning}}`)
+    .slice(start.length + 1, -1)
+    .trimStart();
+}
+
+/** @param {Comparison} old @returns {Comparison} */
+const upgraded = (old) => ({
+  ...old,
+  commands: upgrade(old.commands),
+  designs: old.designs.map((one) => ({ ...one, commands: upgrade(one.commands), tuning: upgradeTuning(one) })),
+});
+
 /** @type {import("../../session/share/envelope.js").Format<Comparison>} */
 export const format = {
   name: "ringside-comparison",
   noun: "comparison",
-  version: 1,
-  read: (body) => comparison(body, ""),
+  version: 2,
+  read: (body) => (body.version === 1 ? upgraded(comparison(body, "")) : comparison(body, "")),
 };

@@ -23,7 +23,7 @@ export const looks = {
   imbalance: { short: "Imbalance", headline: (n) => `${(n / 100).toFixed(2)}×`, axis: "live rows" },
   backlog: { short: "Backlog", headline: (n) => count(n, "task"), axis: "pending compactions" },
   tombstones: { short: "Tombstones", headline: compact, axis: "reads, by tombstones met", counts: "read" },
-  repair: { short: "Repair age", headline: duration, axis: "without a full repair", format: duration },
+  repair: { short: "Repair age", headline: duration, axis: "without a repair", format: duration },
 };
 
 /** A signal's worst case, marked if it is an alert. @param {{signal: Signal}} props */

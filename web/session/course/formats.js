@@ -1,4 +1,5 @@
 // The course's saved formats, which docs/formats.md describes.
+import { upgrade } from "../saved/version1.js";
 import { expect } from "../share/envelope.js";
 
 /** @import { Format } from "../share/envelope.js" */
@@ -72,6 +73,13 @@ function readAttempt({ hints, solution, passed, earlier, ...answer }, subject) {
   return { ...readAnswer(answer, subject), hints, solution, passed, earlier: earlier ?? undefined };
 }
 
+/** @param {Attempt} attempt @returns {Attempt} */
+const upgradeAttempt = (attempt) => ({
+  ...attempt,
+  scripts: attempt.scripts.map(upgrade),
+  solution: attempt.solution?.map(upgrade),
+});
+
 /** @param {any} entry @param {string} subject @returns {Visits} */
 function readVisits({ id, address, step, name, seen }, subject) {
   expect(isId(id) && isCount(step) && isListOf(seen, isCount), `${subject} is not an id with step numbers`);
@@ -100,7 +108,7 @@ export const progressFormat = {
   read: (body) => ({
     student: studentOf(body),
     lessons: entries(body, "lessons", readVisits),
-    attempts: entries(body, "attempts", readAttempt),
+    attempts: entries(body, "attempts", readAttempt).map((one) => (body.version === 1 ? upgradeAttempt(one) : one)),
     steps: body.version === 1 ? [] : entries(body, "steps", readStepWork),
     guesses: body.version === 1 ? [] : entries(body, "guesses", readGuess),
   }),

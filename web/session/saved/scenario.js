@@ -4,6 +4,7 @@ import { fromBase64, toBase64 } from "../share/base64.js";
 import { expect, fromFile, fromLink, limits, toFile, toLink } from "../share/envelope.js";
 import { blobsOf, lineTo, withoutBranches } from "../timeline.js";
 import { digest } from "./digest.js";
+import { upgradeStep } from "./upgradeStep.js";
 
 /** @import { NamedFile, Query } from "../../engine/types" */
 /** @import { Step, Timeline } from "../timeline.js" */
@@ -14,7 +15,7 @@ const mostSteps = 1_000_000;
 const viewParts = /** @type {const} */ (["table", "key", "node", "around"]);
 
 /** @type {import("../share/envelope.js").Format<Scenario>} */
-export const scenarioFormat = { name: "ringside-scenario", noun: "scenario", version: 1, read };
+export const scenarioFormat = { name: "ringside-scenario", noun: "scenario", version: 2, read };
 
 /** A link carries only the current line of history, and the files that it read.
  * @param {Scenario} scenario @param {"file" | "link"} as */
@@ -62,6 +63,7 @@ async function read(body) {
   expect(body.steps.length <= mostSteps, `it has more than the ${mostSteps} steps allowed`);
   const blobs = await readData(body.data ?? {});
   const steps = body.steps.map((/** @type {unknown} */ step, /** @type {number} */ i) => readStep(step, i, blobs));
+  if (body.version === 1) for (const [i, step] of steps.entries()) steps[i] = await upgradeStep(step);
   const { tip = steps.length, at = tip, event, view } = body;
   expect(isCount(tip, steps.length), '"tip" is not the number of a step');
   expect(at === 0 || lineTo(steps, tip).includes(at), '"at" is not the number of a step on the way to "tip"');

@@ -2,15 +2,18 @@
 import { openDB } from "idb";
 import { blobsOf } from "../timeline.js";
 import { readHead, readWork } from "./records.js";
+import { upgradeStep } from "./upgradeStep.js";
 
 /** @import { NamedFile } from "../../engine/types" */
-/** @import { Timeline } from "../timeline.js" */
+/** @import { Step, Timeline } from "../timeline.js" */
 /** @import { Head } from "./records.js" */
 
 /** One piece of work, and how much of it this tab knows to be stored.
  * @typedef {{id: string, revision: number, steps: number, hashes: Set<string>}} Work */
 
 const version = 1;
+/** Each stored step says which version of the commands it has. The first release's steps do not. */
+const commands = 2;
 const stores = ["works", "steps", "files"];
 
 /** How long deleted work can be restored. */
@@ -73,7 +76,7 @@ export async function save(work, session, timeline, files) {
     await transaction.objectStore("works").put(head, id);
     for (let i = steps; i < timeline.steps.length; i++) {
       const step = timeline.steps[i];
-      await transaction.objectStore("steps").put({ ...step, files: withoutData(step.files) }, [id, i]);
+      await transaction.objectStore("steps").put({ ...step, commands, files: withoutData(step.files) }, [id, i]);
     }
     for (const [hash, blob] of blobs) {
       if (!hashes.has(hash)) await transaction.objectStore("files").put({ hash, blob }, [id, hash]);
@@ -126,6 +129,12 @@ export const load = (id) =>
       steps.map((step, i) => [indexOf(keys[i]), step]),
       blobs,
     );
+    const history = read.timeline.steps;
+    for (const [i, { commands: theirs, ...step }] of /** @type {(Step & {commands?: number})[]} */ (
+      history
+    ).entries()) {
+      history[i] = theirs ? step : await upgradeStep(step);
+    }
     const work = { id, revision: head.revision, steps: steps.length, hashes: new Set(blobs.keys()) };
     return { ...read, text: head.text, work: read.damage ? newWork() : work };
   });

@@ -4,7 +4,7 @@ import { bytes, classes, count } from "../../ui/format.js";
 import { is } from "../../ui/spotlight.js";
 import { keyTitle } from "../rows/Card.jsx";
 import { filesOf } from "./contents.js";
-import { layLanes } from "./lanes.js";
+import { layLanes, nameOf } from "./lanes.js";
 import { placed } from "./Place.jsx";
 
 /** @import { Box, Event, Scene } from "../../engine/types" */
@@ -58,7 +58,10 @@ export function Bars({ scene, states, cue, rect, source, visits, onOpen }) {
   const { groups, strategy } = scene.storage;
   const files = filesOf(scene.storage);
   const { labels, keyAt, endsOf } = axisOf(scene, states.flatMap(filesOf));
-  const left = Math.min(strategy.byTime ? 13 : 8, rect.width * 0.22);
+  const left = Math.min(
+    strategy.byTime || states.flatMap(filesOf).some(({ repaired }) => repaired) ? 13 : 8,
+    rect.width * 0.22,
+  );
   const hasLegend = rect.height >= leastForLegend;
   const room = {
     width: rect.width - left - margin.right,
@@ -73,19 +76,21 @@ export function Bars({ scene, states, cue, rect, source, visits, onOpen }) {
     visits.has(id) ? (visits.get(id)?.kind === "read-sstable" ? "read" : "skipped") : undefined;
   const more = groups.reduce((sum, group) => sum + group.more, 0);
   const total = count(files.length + more, "SSTable");
-  const told = groups.map(({ label, sstables, more }) => `${label}: ${count(sstables.length + more, "SSTable")}`);
+  const told = groups.map(
+    (group) => `${nameOf(group, groups)}: ${count(group.sstables.length + group.more, "SSTable")}`,
+  );
   return (
     <fieldset class={classes("spans", !hasLegend && "bare")} style={placed(rect)} aria-label="SSTables" data-is="disk">
       <b class="spans-total" data-is="sstable-count">
         {total}
       </b>
       <p class="visually-hidden">{told.join(". ")}.</p>
-      {lanes.map(({ label, top, height }, i) => (
+      {lanes.map(({ label, repaired, top, height }, i) => (
         <div
           key={i}
-          class={classes("spans-lane", height < 2.4 && "low")}
+          class={classes("spans-lane", height < 2.4 && "low", repaired && "repaired")}
           style={{ top: `${margin.top + top}em`, height: `${height}em` }}
-          data-is={is("lane", `lane-${i + 1}`)}
+          data-is={is("lane", `lane-${i + 1}`, repaired && "repaired")}
           aria-hidden="true"
         >
           <span style={{ width: `${left - 0.5}em` }} title={label}>
@@ -177,7 +182,7 @@ function OneBar({ bar, spots, holds, outcome, reason, onOpen }) {
       style={placed(bar)}
       title={[`${name}: ${bytes(box.bytes)}, ${count(box.count, "partition")}`, visit].filter(Boolean).join("\n")}
       data-bar={box.id}
-      data-is={is("sstable", String(box.id), "bar", holds && "holds", outcome)}
+      data-is={is("sstable", String(box.id), "bar", box.repaired && "repaired", holds && "holds", outcome)}
       onClick={() => onOpen(box.id)}
     >
       {spot && (

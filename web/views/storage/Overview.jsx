@@ -108,9 +108,12 @@ function Floor({ scene, table, cue, size, states, crowded, asBars, onOpen }) {
   /** @param {Box} box */
   function markOf({ id }) {
     if (visits.has(id)) return visits.get(id)?.kind === "read-sstable" ? "read" : "skipped";
-    return events.some(({ sstable, outputs }) => sstable === id || outputs?.includes(id)) ? "new" : undefined;
+    const made = events.filter(({ kind }) => kind !== "repaired");
+    return made.some(({ sstable, outputs }) => sstable === id || outputs?.includes(id)) ? "new" : undefined;
   }
   const windowOf = (/** @type {Box} */ box) => groups.find(({ sstables }) => sstables.includes(box))?.label;
+  const hasRepaired = groups.some(({ repaired }) => repaired);
+  const whereIs = (/** @type {Box} */ box) => (box.repaired ? "repaired" : hasRepaired ? "unrepaired" : "on disk");
   return (
     <div
       class="inside-drawing"
@@ -149,8 +152,9 @@ function Floor({ scene, table, cue, size, states, crowded, asBars, onOpen }) {
             title={`SSTable ${box.id}`}
             place={`file ${box.id}`}
             words={["sstable", String(box.id)]}
+            repaired={box.repaired}
             rect={rows.files[i]}
-            about={["on disk", `· ${strategy.byTime ? windowOf(box) : "sorted"}`]}
+            about={[whereIs(box), `· ${strategy.byTime ? windowOf(box) : "sorted"}`]}
             total={bytes(box.bytes)}
             {...sorted(box, lines)}
             mark={markOf(box)}

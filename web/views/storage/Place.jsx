@@ -46,10 +46,11 @@ export function rowsLeftOut({ rows, earlier, later, runs = [] }, shown, all) {
  * @param {string} [props.mark] what the command did with it: read, skipped, new or lost
  * @param {string} [props.reason] why
  * @param {string} [props.vacancy] what it says when it has no lines
+ * @param {boolean} [props.repaired]
  * @param {() => void} [props.onOpen]
  */
 export function Place({ title, place, words, rect, about, total, lines, form, wanted, leftOut, ...rest }) {
-  const { mark, reason, vacancy = "empty", onOpen } = rest;
+  const { mark, reason, vacancy = "empty", repaired, onOpen } = rest;
   const width = Math.min(rect.width - chrome.width, widthOf(form) * mostStretch);
   const fitted = fitForm(form, width);
   const room = rect.height - chrome.height - (reason ? reasonHeight : 0);
@@ -58,11 +59,11 @@ export function Place({ title, place, words, rect, about, total, lines, form, wa
   const foot = lines.length ? leftOut(shown) : vacancy;
   return (
     <fieldset
-      class={classes("stored-place", words[0], mark)}
+      class={classes("stored-place", words[0], mark, repaired && "repaired")}
       style={placed(rect)}
       aria-label={title}
       data-thing={place}
-      data-is={is(...words, mark)}
+      data-is={is(...words, mark, repaired && "repaired")}
     >
       <div class="stored-head">
         {onOpen ? (

@@ -11,7 +11,8 @@ import { thingOf } from "./Sheet.jsx";
 const mostPartitionsAsRows = 12;
 
 /** Oldest first. @param {Storage} storage */
-export const filesOf = ({ groups }) => groups.flatMap(({ sstables }) => sstables).sort((a, b) => a.id - b.id);
+export const filesOf = ({ groups }) =>
+  groups.flatMap(({ sstables }) => sstables).sort((a, b) => Number(!a.repaired) - Number(!b.repaired) || a.id - b.id);
 
 /** Whether the SSTables are too many or too large to show as rows. @param {Storage} storage */
 export const isCrowded = (storage) => filesOf(storage).some(({ runs, count }) => !runs || count > mostPartitionsAsRows);

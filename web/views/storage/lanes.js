@@ -25,40 +25,49 @@ function tracksOf(boxes, endsOf) {
 }
 
 /** An empty level keeps its lane, so that bars do not jump as levels fill and empty.
- * @param {Storage} storage @param {Storage[]} states @returns {Group[]} */
-function withEmptyLevels({ groups, strategy: { levelPrefix } }, states) {
-  if (!levelPrefix) return groups;
-  const deepest = Math.max(...states.flatMap((state) => state.groups.map(({ level }) => level)));
+ * @param {Storage} storage @param {Storage[]} states @param {boolean} repaired @returns {Group[]} */
+function withEmptyLevels({ groups, strategy: { levelPrefix } }, states, repaired) {
+  const inSet = (/** @type {Group} */ group) => Boolean(group.repaired) === repaired;
+  if (!levelPrefix) return groups.filter(inSet);
+  const deepest = Math.max(-1, ...states.flatMap((state) => state.groups.filter(inSet).map(({ level }) => level)));
   return Array.from(
     { length: deepest + 1 },
     (_, level) =>
-      groups.find((group) => group.level === level) ?? {
+      groups.find((group) => inSet(group) && group.level === level) ?? {
         label: `${levelPrefix}${level}, empty`,
         level,
+        repaired,
         sstables: [],
         more: 0,
       },
   );
 }
 
-/** Groups that are too many for a lane each share one. @param {Group[]} groups @param {number} room
- * @param {string} noun @returns {Group[]} */
-function joined(groups, room, noun) {
-  if (groups.length * leastLane <= room) return groups;
+/** Puts groups in one lane. @param {Group[]} groups @param {string} noun @returns {Group[]} */
+function joined(groups, noun) {
+  if (groups.length < 2) return groups;
   const more = groups.reduce((sum, group) => sum + group.more, 0);
-  return [{ label: count(groups.length, noun), level: 0, sstables: groups.flatMap(({ sstables }) => sstables), more }];
+  const sstables = groups.flatMap(({ sstables }) => sstables);
+  return [{ ...groups[0], label: count(groups.length, noun), sstables, more }];
 }
+
+/** Once some SSTables are repaired, each group says which kind it holds. @param {Group} group @param {Group[]} all */
+export const nameOf = ({ label, repaired }, all) =>
+  all.some((group) => group.repaired) ? `${repaired ? "Repaired" : "Unrepaired"}: ${label}` : label;
 
 /**
  * @param {Storage} storage @param {Storage[]} states it and the others that share its scale @param {Size} room
  * @param {(box: Box) => number[]} endsOf where a bar starts and ends, from 0 to 1
- * @returns {{lanes: {label: string, top: number, height: number}[], bars: Bar[]}}
+ * @returns {{lanes: {label: string, repaired?: boolean, top: number, height: number}[], bars: Bar[]}}
  */
 export function layLanes(storage, states, room, endsOf) {
-  const [groups, noun] = [withEmptyLevels(storage, states), storage.strategy.byTime ? "window" : "group"];
-  const stacked = joined(groups, room.height, noun).map(({ label, sstables }) => ({
-    label,
-    tracks: tracksOf(sstables, endsOf),
+  const sets = [false, true].map((repaired) => withEmptyLevels(storage, states, repaired));
+  const fits = sets.flat().length * leastLane <= room.height;
+  const groups = sets.flatMap((set) => (fits ? set : joined(set, storage.strategy.byTime ? "window" : "group")));
+  const stacked = groups.map((group) => ({
+    label: nameOf(group, groups),
+    repaired: group.repaired,
+    tracks: tracksOf(group.sstables, endsOf),
   }));
   const most = Math.max(...states.flatMap(filesOf).map(({ bytes }) => bytes));
   // The thinnest bars give way last, because they have the least room for a name.
@@ -82,7 +91,7 @@ export function layLanes(storage, states, room, endsOf) {
   const bars = [];
   let top = 0;
   const lanes = laneHeights(scale).map((needed, i) => {
-    const lane = { label: stacked[i].label, top, height: needed + spare };
+    const lane = { label: stacked[i].label, repaired: stacked[i].repaired, top, height: needed + spare };
     let at = top + (lane.height - stackHeight(stacked[i].tracks, scale)) / 2;
     for (const track of stacked[i].tracks) {
       const pitch = trackHeight(track, scale);

@@ -13,12 +13,23 @@ const (
 	allocationBudget = 8192
 )
 
+// Spacing is where a datacenter's tokens lie among those of the others.
+type Spacing uint8
+
+// Interleaved tokens give each datacenter about the same share of the ring, as Cassandra's own choice does. Aligned
+// tokens lie next to those of the other datacenters, as operators placed them before there were virtual nodes.
+const (
+	Interleaved Spacing = iota
+	Aligned
+)
+
 // Balanced gives each member vnodes tokens. Within a datacenter all ranges are equally wide, and
 // members follow each other in a shuffled order that also spreads replicas evenly.
-func Balanced(partitioner Partitioner, members []Member, vnodes int, seed uint64) *Ring {
+func Balanced(partitioner Partitioner, members []Member, vnodes int, seed uint64, spacing Spacing) *Ring {
 	members = slices.Clone(members)
 	random := rand.NewPCG(seed, 0)
-	for _, dc := range (&Ring{Members: members}).Datacenters() {
+	datacenters := (&Ring{Members: members}).Datacenters()
+	for d, dc := range datacenters {
 		var local []int
 		for i, member := range members {
 			if member.DC == dc {
@@ -29,6 +40,9 @@ func Balanced(partitioner Partitioner, members []Member, vnodes int, seed uint64
 		width := math.MaxUint64 / uint64(len(order))
 		// The last token is close to the highest possible one, so that a drawing shows the wrapping range in one piece.
 		token := int64(math.MaxInt64) - int64(random.Uint64()%(width/16))
+		if spacing == Interleaved {
+			token -= int64(width / uint64(len(datacenters)) * uint64(d))
+		}
 		for _, owner := range order {
 			token += int64(width)
 			members[local[owner]].Tokens = append(members[local[owner]].Tokens, token)
@@ -94,7 +108,7 @@ func unevenness(order []int, nodes int) int {
 
 // With returns the ring after a member joins. Each of its tokens cuts a piece from the widest
 // range of the member that owns most in its datacenter.
-func (r *Ring) With(joiner Member, vnodes int) *Ring {
+func (r *Ring) With(joiner Member, vnodes int, spacing Spacing) *Ring {
 	var local []Member
 	for _, member := range r.Members {
 		if member.DC == joiner.DC {
@@ -103,8 +117,10 @@ func (r *Ring) With(joiner Member, vnodes int) *Ring {
 	}
 	switch {
 	case r.Partitioner == SHA256Mod:
+	case len(local) == 0 && spacing == Aligned:
+		joiner = Balanced(r.Partitioner, []Member{joiner}, vnodes, uint64(len(r.Members)), spacing).Members[0]
 	case len(local) == 0:
-		joiner = Balanced(r.Partitioner, []Member{joiner}, vnodes, uint64(len(r.Members))).Members[0]
+		joiner.Tokens = r.cutTokens(vnodes)
 	default:
 		joiner.Tokens = New(r.Partitioner, local).cutTokens(vnodes)
 	}

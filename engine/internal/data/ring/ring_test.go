@@ -82,7 +82,7 @@ func balanced(partitioner Partitioner, nodes, vnodes int) *Ring {
 	for i := range members {
 		members[i] = Member{Name: "n" + strconv.Itoa(i+1), DC: "dc"}
 	}
-	return Balanced(partitioner, members, vnodes, 1)
+	return Balanced(partitioner, members, vnodes, 1, Interleaved)
 }
 
 func TestOwnershipIsBalanced(t *testing.T) {
@@ -106,7 +106,8 @@ func TestDefaultTokensAreStable(t *testing.T) {
 	for _, vnode := range r.VNodes {
 		owners += strconv.Itoa(vnode.Member + 1)
 	}
-	got := fmt.Sprint(owners, " ", r.VNodes[0].Token, " ", r.With(Member{Name: "n5", DC: "dc"}, 4).Members[4].Tokens)
+	joiner := r.With(Member{Name: "n5", DC: "dc"}, 4, Interleaved).Members[4]
+	got := fmt.Sprint(owners, " ", r.VNodes[0].Token, " ", joiner.Tokens)
 	want := "2134314231243241 -8084724117206900446 [-8315308418128269857 -2550700895094034965 " +
 		"908063618726505960 7825592646367587810]"
 	if got != want {
@@ -117,7 +118,7 @@ func TestDefaultTokensAreStable(t *testing.T) {
 func TestAJoinMovesOnlyTheNewShareUnlessRoutingIsByModulo(t *testing.T) {
 	for partitioner, want := range map[Partitioner]float64{Murmur3: 0.2, SHA256Mod: 0.8} {
 		before := balanced(partitioner, 4, 4)
-		after := before.With(Member{Name: "n5", DC: "dc"}, 4)
+		after := before.With(Member{Name: "n5", DC: "dc"}, 4, Interleaved)
 		moved := 0.0
 		for _, piece := range Pieces(before, after) {
 			if before.VNodes[before.Owner(piece.Token)].Member != after.VNodes[after.Owner(piece.Token)].Member {
@@ -132,7 +133,7 @@ func TestAJoinMovesOnlyTheNewShareUnlessRoutingIsByModulo(t *testing.T) {
 
 func TestAJoinerGetsAFairShareOfReplicas(t *testing.T) {
 	for _, shape := range [][2]int{{3, 4}, {4, 4}, {6, 16}, {12, 16}} {
-		r := balanced(Murmur3, shape[0], shape[1]).With(Member{Name: "new", DC: "dc"}, shape[1])
+		r := balanced(Murmur3, shape[0], shape[1]).With(Member{Name: "new", DC: "dc"}, shape[1], Interleaved)
 		got, fair := r.Ownership(Replication{Strategy: Simple, Factor: 3})[shape[0]], 3/float64(shape[0]+1)
 		if math.Abs(got/fair-1) > 0.2 {
 			t.Errorf("%v: the joiner holds %.3f, not %.3f", shape, got, fair)
@@ -167,5 +168,19 @@ func TestTokens(t *testing.T) {
 		if OrderedToken(keys[i-1]) >= OrderedToken(keys[i]) {
 			t.Errorf("ordered tokens put %x before %x", keys[i], keys[i-1])
 		}
+	}
+}
+
+func TestDatacentersShareTheRing(t *testing.T) {
+	members := []Member{{DC: "a"}, {DC: "a"}, {DC: "a"}, {DC: "b"}, {DC: "b"}, {DC: "b"}}
+	for seed := range uint64(20) {
+		shares := Balanced(Murmur3, members, 4, seed, Interleaved).Ownership(Replication{Strategy: Simple, Factor: 1})
+		if first := shares[0] + shares[1] + shares[2]; first < 0.43 || first > 0.57 {
+			t.Errorf("with seed %d, the first datacenter owns %.2f", seed, first)
+		}
+	}
+	joined := balanced(Murmur3, 1, 4).With(Member{DC: "b"}, 4, Interleaved)
+	if share := joined.Ownership(Replication{Strategy: Simple, Factor: 1})[1]; share < 0.43 || share > 0.57 {
+		t.Errorf("a second node in a new datacenter owns %.2f", share)
 	}
 }

@@ -159,56 +159,35 @@ func (c *call) truncateHints() error {
 	return nil
 }
 
-func (c *call) repair() error {
-	nodes, tables, err := c.targetsAndTables()
-	if err != nil {
-		return err
-	}
-	options := cluster.RepairOptions{PrimaryOnly: c.has("-pr"), Local: c.has("-local"), Force: c.has("-force")}
-	streamed := 0
-	err = c.cluster.Atomically(func() error {
-		for _, table := range tables {
-			report, err := c.cluster.Repair(nodes, table, options, c.log)
-			if err != nil {
-				return err
-			}
-			streamed += report.Partitions
-			ranges, partitions := event.Count(report.Ranges, "range"), event.Count(report.Partitions, "partition")
-			c.println(fmt.Sprintf("%s: %d of %s out of sync; streamed %s (%s)",
-				table.FullName(), report.OutOfSync, ranges, partitions, units.Size(report.Bytes)))
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	c.println("Repair completed successfully")
-	if streamed == 0 {
-		c.conclude("The replicas' Merkle trees all match, so nothing was streamed.")
-	} else {
-		c.conclude("The replicas' Merkle trees differed, so they streamed %s to each other.",
-			event.Count(streamed, "partition"))
-	}
-	return nil
-}
-
 func (c *call) setThroughput() error {
-	if err := c.expect(1, 1); err != nil {
+	nodes, err := c.targets()
+	if err == nil {
+		err = c.expect(1, 1)
+	}
+	if err != nil {
 		return err
 	}
 	mebibytes, err := c.number(c.args[0])
 	if err != nil {
 		return err
 	}
-	settings := *c.cluster.Settings()
-	if err = settings.Set("compaction_throughput", fmt.Sprintf("%dMiB/s", mebibytes)); err == nil {
-		c.cluster.Configure(settings)
+	var read cluster.Settings
+	if err := read.Set("compaction_throughput", fmt.Sprintf("%dMiB/s", mebibytes)); err != nil {
+		return err
 	}
-	return err
+	for _, n := range nodes {
+		c.cluster.LimitCompaction(n, read.CompactionThroughput)
+	}
+	c.conclude("On %s, compaction_throughput is %d MiB/s until the node restarts.",
+		event.List(cluster.Names(nodes)), mebibytes)
+	return nil
 }
 
 func (c *call) getThroughput() error {
-	c.println(fmt.Sprintf("Current compaction throughput: %v MiB/s",
-		float64(c.cluster.Settings().CompactionThroughput)/float64(units.MiB)))
-	return nil
+	n, err := c.localHost()
+	if err == nil {
+		c.println(fmt.Sprintf("Current compaction throughput: %v MB/s",
+			float64(n.CompactionThroughput)/float64(units.MiB)))
+	}
+	return err
 }

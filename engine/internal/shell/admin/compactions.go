@@ -29,7 +29,7 @@ func (c *call) compactionStats() error {
 		completed += s.Metrics.Compactions
 		bytes += s.Metrics.BytesCompacted
 	}
-	throughput := float64(c.cluster.Settings().CompactionThroughput) / float64(units.MiB)
+	throughput := float64(n.CompactionThroughput) / float64(units.MiB)
 	head := [][]string{{"concurrent compactors", "1"}, {"pending tasks", strconv.Itoa(pending)}}
 	c.table(slices.Concat(head, byTable, [][]string{
 		{"compactions completed", strconv.Itoa(completed)},

@@ -8,6 +8,7 @@ import (
 	"ringside/engine/internal/base/units"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/data/ring"
+	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/event"
 	"ringside/engine/internal/storage/store"
 )
@@ -33,8 +34,12 @@ func (c *call) add() error {
 	if err := c.checkName(member.Name); err != nil {
 		return fault.From(err).At(c.args[0].Offset)
 	}
-	err := c.pairs(c.args[1:], func(name, value string) error {
+	spacing := ring.Interleaved
+	err := c.pairs(c.args[1:], func(name, value string) (err error) {
 		switch name {
+		case "tokens":
+			spacing, err = c.spacing(value)
+			return err
 		case "dc":
 			member.DC = strings.Clone(value)
 			return checkDatacenter(value)
@@ -50,7 +55,7 @@ func (c *call) add() error {
 	}
 	c.log.Point(event.Focus{Node: member.Name})
 	text, err := c.move(member.Name+" joined", func() (cluster.Movement, error) {
-		return c.cluster.Add(member, c.req.Coordinator(), c.log)
+		return c.cluster.Add(member, spacing, c.req.Coordinator(), c.log)
 	})
 	c.conclude("%s Former replicas keep their copies until nodetool cleanup.", text)
 	return err
@@ -81,6 +86,11 @@ func (c *call) leave(n *cluster.Node, change func() (cluster.Movement, error)) e
 	return err
 }
 
+// systemDistributed has the most replicas among the keyspaces that every cluster has.
+var systemDistributed = &schema.Keyspace{
+	Name: "system_distributed", Replication: ring.Replication{Strategy: ring.Simple, Factor: 3},
+}
+
 func (c *call) decommission() error {
 	if err := c.expect(0, 0); err != nil {
 		return err
@@ -92,7 +102,14 @@ func (c *call) decommission() error {
 	if err != nil {
 		return err
 	}
-	return c.leave(n, func() (cluster.Movement, error) { return c.cluster.Decommission(n, c.has("-f"), c.log) })
+	var guarded []*schema.Keyspace
+	if !c.has("-f") {
+		guarded = c.cluster.Schema().Keyspaces
+	}
+	if !c.has("-f") && !c.has("--ignore-system-keyspaces") {
+		guarded = append([]*schema.Keyspace{systemDistributed}, guarded...)
+	}
+	return c.leave(n, func() (cluster.Movement, error) { return c.cluster.Decommission(n, guarded, c.log) })
 }
 
 func (c *call) removeNode() error {

@@ -60,7 +60,7 @@ func (c *call) statusAutoCompaction() error {
 	}
 	off := 0
 	for _, table := range tables {
-		if s := n.Store(table); s.Paused || !s.Strategy.Common().Enabled {
+		if n.Store(table).Paused {
 			off++
 		}
 	}

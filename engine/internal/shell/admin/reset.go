@@ -12,7 +12,8 @@ import (
 	"ringside/engine/internal/data/ring"
 )
 
-const resetArguments = "[nodes=4] [vnodes=4] [racks=1] [dcs=1|NAME,NAME…] [partitioner=murmur3] [seed=1]"
+const resetArguments = "[nodes=4] [vnodes=4] [racks=1] [dcs=1|NAME,NAME…] [partitioner=murmur3] [seed=1] " +
+	"[tokens=aligned]"
 
 // ResetConfig reads the cluster that sim reset asks for.
 func ResetConfig(line *syntax.Line) (cluster.Config, error) {
@@ -30,12 +31,14 @@ func ResetConfig(line *syntax.Line) (cluster.Config, error) {
 			config.DCs, config.DCNames, err = c.datacenters(value)
 		case "partitioner":
 			config.Partitioner, err = readPartitioner(value)
+		case "tokens":
+			config.Spacing, err = c.spacing(value)
 		case "seed":
 			if config.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
 				err = c.misused("seed must be a whole number, not %s", value)
 			}
 		default:
-			options := []string{"nodes", "vnodes", "racks", "dcs", "partitioner", "seed"}
+			options := []string{"nodes", "vnodes", "racks", "dcs", "partitioner", "seed", "tokens"}
 			err = fault.Usage.Errorf("sim reset has no option %s", name).
 				Hintf("%sWrite: %s", suggest.Phrase(name, options), c.usage)
 		}
@@ -69,6 +72,13 @@ func (c *call) datacenters(value string) (count int, names []string, err error) 
 		names = append(names, name)
 	}
 	return len(names), names, nil
+}
+
+func (c *call) spacing(value string) (ring.Spacing, error) {
+	if i := slices.Index([]string{"interleaved", "aligned"}, strings.ToLower(value)); i >= 0 {
+		return ring.Spacing(i), nil
+	}
+	return 0, c.misused("tokens is interleaved or aligned, not %s", value)
 }
 
 func checkDatacenter(name string) error {

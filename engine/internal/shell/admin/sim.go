@@ -41,7 +41,8 @@ func simCommands() []command {
 			name: "wipe", arguments: "NODE", run: onNodes(infallible((*cluster.Cluster).Wipe)),
 			summary: "Make a node lose all its data",
 		},
-		{name: "add", arguments: "NODE [dc=NAME] [rack=NAME]", summary: "Bootstrap a new node", run: (*call).add},
+		{name: "add", arguments: "NODE [dc=NAME] [rack=NAME] [tokens=aligned]", summary: "Bootstrap a new node",
+			run: (*call).add},
 		{name: "split", arguments: "NODE,NODE…", summary: "Cut those nodes off from the rest", run: (*call).split},
 		{name: "heal", summary: "End every split", run: (*call).heal},
 		{name: "slow", arguments: slowArguments, summary: "Delay each answer of a node", run: (*call).slow},
@@ -285,13 +286,14 @@ func (c *call) set() error {
 		c.table(rows)
 		return nil
 	}
-	var changes []string
+	var names, changes []string
 	err := c.pairs(c.args, func(name, value string) error {
 		changes = append(changes, name+" is "+value)
+		names = append(names, name)
 		return settings.Set(name, value)
 	})
 	if err == nil {
-		c.cluster.Configure(settings)
+		c.cluster.Configure(settings, names)
 		c.conclude("On every node, %s.", event.List(changes))
 	}
 	return err

@@ -90,6 +90,7 @@ func (c *call) printStats(n *cluster.Node, s *store.Store) error {
 	c.stat("Local read count", m.Reads)
 	c.stat("Local write count", m.Writes)
 	c.stat("Local read/write ratio", fmt.Sprintf("%.5f", store.Ratio(m.Reads, m.Writes)))
+	c.printRepaired(s)
 	c.stat("Bloom filter false positives", m.BloomFalsePositives)
 	c.stat("Bloom filter false ratio",
 		fmt.Sprintf("%.5f", store.Ratio(m.BloomFalsePositives, m.BloomFalsePositives+m.BloomNegatives+m.SSTablesRead)))
@@ -131,6 +132,17 @@ func (c *call) printSSTableStats(s *store.Store, gcBefore int64) (bloomBytes int
 	c.stat("Space used (live)", c.size(s.DiskBytes()))
 	c.stat("Space used (total)", c.size(s.DiskBytes()))
 	return bloomBytes, droppableRatio
+}
+
+func (c *call) printRepaired(s *store.Store) {
+	unrepaired, repaired := s.ByRepair()
+	percent := 100.0
+	if s.DiskBytes() > 0 {
+		percent = 100 * store.Ratio(repaired.DiskBytes(), s.DiskBytes())
+	}
+	c.stat("Percent repaired", strings.TrimSuffix(fmt.Sprintf("%.2f", percent), "0"))
+	c.stat("Bytes repaired", units.Size(repaired.DiskBytes()))
+	c.stat("Bytes unrepaired", units.Size(unrepaired.DiskBytes()))
 }
 
 // sample is sorted measurements. All its figures are 0 if there are none.

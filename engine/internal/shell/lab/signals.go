@@ -212,7 +212,7 @@ func (s Subject) imbalance(signal *Signal, nodeRows []int) {
 func (s Subject) backlog(signal *Signal) {
 	s.byNode(signal, func(_ int, n *cluster.Node, held *store.Store) (int, string) {
 		note := count(len(held.SSTables()), "SSTable")
-		if held.Paused || !held.Strategy.Common().Enabled {
+		if held.Paused {
 			note += ", compaction off"
 		}
 		return held.Pending(s.Cluster.Env(n, nil)), note
@@ -242,6 +242,6 @@ func (s Subject) repair(signal *Signal) {
 	signal.Full = int(grace)
 	// With one copy there is no other replica to fall behind.
 	signal.Alert = int64(signal.Value) > grace && len(s.Cluster.Replicas(s.Table, 0)) > 1
-	signal.Finding = fmt.Sprintf("%s has gone %s without a full repair; gc_grace_seconds is %s.",
+	signal.Finding = fmt.Sprintf("%s has gone %s without a repair; gc_grace_seconds is %s.",
 		signal.Node, units.Time(int64(signal.Value)*units.Second), units.Time(grace*units.Second))
 }

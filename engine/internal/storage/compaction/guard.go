@@ -15,10 +15,10 @@ type Guard struct {
 	// Key is the partition being compacted.
 	Key     row.Key
 	ctx     *Context
-	common  *Common
 	outside []*sstable.SSTable
 	holders []string
-	noPurge bool
+	// keeper is what keeps every tombstone, if anything does.
+	keeper string
 
 	checked *row.Key
 	oldest  int64
@@ -27,7 +27,13 @@ type Guard struct {
 
 // NewGuard guards a compaction.
 func NewGuard(ctx *Context, common *Common, task *Task) *Guard {
-	return &Guard{ctx: ctx, common: common, outside: without(ctx.SSTables, task.Inputs), noPurge: task.NoPurge}
+	g := &Guard{ctx: ctx, outside: without(ctx.All, task.Inputs)}
+	if task.NoPurge {
+		g.keeper = "nodetool upgradesstables"
+	} else if !common.MayPurge(task.Inputs[0]) {
+		g.keeper = "only_purge_repaired_tombstones"
+	}
+	return g
 }
 
 // Purger purges what the guard allows.
@@ -44,11 +50,8 @@ func (g *Guard) Purger() *row.Purger {
 // Holder names what keeps a tombstone of Key's partition from being purged, or is empty if nothing does. It looks only
 // at each file's oldest timestamp and bloom filter, so it may keep a tombstone that is no longer needed.
 func (g *Guard) Holder(timestamp int64) string {
-	if g.noPurge {
-		return "nodetool upgradesstables"
-	}
-	if g.common.onlyPurgeRepaired {
-		return "only_purge_repaired_tombstones"
+	if g.keeper != "" {
+		return g.keeper
 	}
 	if key := g.Key; g.checked == nil || g.checked.Compare(key) != 0 {
 		g.checked, g.oldest, g.holder = &key, math.MaxInt64, ""

@@ -120,7 +120,7 @@ func (l *leveled) Major(ctx *Context) *Task {
 	for level < maxLevel && l.capacity(ctx, level) < TotalBytes(ctx.SSTables) {
 		level++
 	}
-	return &Task{Inputs: ctx.SSTables, Reason: majorReason, Level: level, MaxBytes: ctx.scaled(l.sstableBytes)}
+	return &Task{Inputs: ctx.SSTables, Reason: ctx.majorReason(), Level: level, MaxBytes: ctx.scaled(l.sstableBytes)}
 }
 
 func (l *leveled) Pending(ctx *Context) int {

@@ -26,7 +26,7 @@ type Common struct {
 	tombstoneThreshold         float64
 	tombstoneIntervalSeconds   int64
 	uncheckedTombstones        bool
-	onlyPurgeRepaired          bool
+	OnlyPurgeRepaired          bool
 }
 
 // Parse validates a table's compaction option.
@@ -44,7 +44,7 @@ func Parse(options map[string]string) (Strategy, error) {
 		return nil, fault.Configuration.Errorf("Unable to find compaction strategy class '%s'", qualified(class)).
 			Hintf("%sThe strategies are %s.", suggest.Phrase(class, classNames), strings.Join(classNames, ", "))
 	}
-	strategy := constructors[i](r, readCommon(r))
+	strategy := constructors[i](r, readCommon(r, hasThresholds(class)))
 	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(options)), func(name string) bool {
 		return slices.Contains(r.known, name)
 	})
@@ -61,13 +61,15 @@ func Parse(options map[string]string) (Strategy, error) {
 // Normalize adds the defaults and the full class name to valid options, as DESCRIBE prints them.
 func Normalize(options map[string]string) map[string]string {
 	normal := map[string]string{}
-	if !strings.HasSuffix(options["class"], "UnifiedCompactionStrategy") {
+	if hasThresholds(options["class"]) {
 		normal["min_threshold"], normal["max_threshold"] = "4", "32"
 	}
 	maps.Copy(normal, options)
 	normal["class"] = qualified(options["class"])
 	return normal
 }
+
+func hasThresholds(class string) bool { return !strings.HasSuffix(class, "UnifiedCompactionStrategy") }
 
 func qualified(class string) string {
 	if strings.Contains(class, ".") {
@@ -76,18 +78,20 @@ func qualified(class string) string {
 	return classPackage + class
 }
 
-func readCommon(r *optionReader) Common {
+func readCommon(r *optionReader, thresholds bool) Common {
 	c := Common{
 		Enabled:                  r.boolean("enabled", true),
-		minThreshold:             int(r.integer("min_threshold", 4, 0)),
-		maxThreshold:             int(r.integer("max_threshold", 32, 0)),
 		tombstoneThreshold:       r.fraction("tombstone_threshold", 0.2),
 		tombstoneIntervalSeconds: r.integer("tombstone_compaction_interval", 86400, 0),
 		uncheckedTombstones:      r.boolean("unchecked_tombstone_compaction", false),
-		onlyPurgeRepaired:        r.boolean("only_purge_repaired_tombstones", false),
+		OnlyPurgeRepaired:        r.boolean("only_purge_repaired_tombstones", false),
 	}
 	r.boolean("log_all", false)
 	r.choice("provide_overlapping_tombstones", "NONE", "ROW", "CELL")
+	if !thresholds {
+		return c
+	}
+	c.minThreshold, c.maxThreshold = int(r.integer("min_threshold", 4, 0)), int(r.integer("max_threshold", 32, 0))
 	switch {
 	case c.minThreshold == 0 || c.maxThreshold == 0:
 		r.failf("Disabling compaction by setting compaction thresholds to 0 has been removed, " +

@@ -1,6 +1,7 @@
 package compaction
 
 import (
+	"errors"
 	"math/bits"
 
 	"ringside/engine/internal/data/row"
@@ -60,14 +61,14 @@ func (r *run) merge(inputs []*sstable.SSTable) error {
 	if r.task.MaxBytes > 0 {
 		expected = min(expected, 2*r.task.MaxBytes)
 	}
-	writer, shard := sstable.NewWriter(table, expected), 0
+	writer, inRepair, shard := sstable.NewWriter(table, expected), sstable.NewWriter(table, 0), 0
 	for {
 		merged, err := next()
 		if err != nil {
 			return err
 		}
 		if merged == nil {
-			return r.seal(writer)
+			return errors.Join(r.seal(inRepair), r.seal(writer))
 		}
 		s := r.shardOf(merged.Key)
 		if writer.Bytes() > 0 && (s != shard || r.task.MaxBytes > 0 && writer.Bytes() >= r.task.MaxBytes) {
@@ -77,7 +78,11 @@ func (r *run) merge(inputs []*sstable.SSTable) error {
 			writer = sstable.NewWriter(table, expected)
 		}
 		shard = s
-		if err := r.write(writer, merged); err != nil {
+		target := writer
+		if r.task.InRepair != nil && r.task.InRepair(merged.Key) {
+			target = inRepair
+		}
+		if err := r.write(target, merged); err != nil {
 			return err
 		}
 	}
@@ -106,7 +111,7 @@ func (t *Task) owns(key row.Key) bool { return t.Keep == nil || t.Keep(key) }
 func (r *run) seal(writer *sstable.Writer) error {
 	output, err := writer.Finish()
 	if output != nil {
-		output.Level = r.task.Level
+		output.Level, output.Repaired = r.task.Level, r.task.Inputs[0].Repaired
 		r.outputs = append(r.outputs, output)
 	}
 	return err

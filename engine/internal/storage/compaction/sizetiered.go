@@ -98,7 +98,7 @@ func (s *sizeTiered) Next(ctx *Context) *Task {
 }
 
 func (s *sizeTiered) Major(ctx *Context) *Task {
-	return &Task{Inputs: ctx.SSTables, Reason: majorReason}
+	return &Task{Inputs: ctx.SSTables, Reason: ctx.majorReason()}
 }
 
 func (s *sizeTiered) Pending(ctx *Context) int { return s.pendingAmong(ctx, ctx.SSTables) }

@@ -29,9 +29,10 @@ type Strategy interface {
 
 // Context is what a strategy and a compaction may know of one table on one node.
 type Context struct {
-	Table    *schema.Table
-	SSTables []*sstable.SSTable
-	Memtable *memtable.Memtable
+	Table *schema.Table
+	// SSTables are those to choose from: either the repaired ones or the unrepaired ones. All has both.
+	SSTables, All []*sstable.SSTable
+	Memtable      *memtable.Memtable
 	// Now is in seconds.
 	Now int64
 	// Scale divides every byte threshold.
@@ -75,6 +76,8 @@ type Task struct {
 	Garbage Granularity
 	// NoPurge keeps every tombstone: this is an upgrade.
 	NoPurge bool
+	// InRepair, if set, chooses the partitions that go to an output of their own: this is an anticompaction.
+	InRepair func(row.Key) bool
 }
 
 // Layout is a table's SSTables by tier, level or window.
@@ -153,4 +156,13 @@ func overlapping(tables, group []*sstable.SSTable) []*sstable.SSTable {
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
-const majorReason = "nodetool compact takes every SSTable"
+func (c *Context) majorReason() string {
+	switch {
+	case len(c.SSTables) == len(c.All):
+		return "nodetool compact takes every SSTable"
+	case c.SSTables[0].Repaired:
+		return "nodetool compact takes the repaired SSTables by themselves"
+	default:
+		return "nodetool compact takes the unrepaired SSTables by themselves"
+	}
+}

@@ -8,6 +8,9 @@ import (
 	"ringside/engine/internal/storage/sstable"
 )
 
+// MayPurge reports whether only_purge_repaired_tombstones lets go of an SSTable's tombstones.
+func (c *Common) MayPurge(t *sstable.SSTable) bool { return t.Repaired || !c.OnlyPurgeRepaired }
+
 // tombstoneTask compacts one SSTable by itself, to purge its tombstones. It picks the largest that is worth it.
 func (c *Common) tombstoneTask(ctx *Context) *Task {
 	for _, t := range slices.Backward(sorted(ctx.SSTables, bySize)) {
@@ -33,7 +36,7 @@ func (c *Common) worthRewriting(ctx *Context, t *sstable.SSTable) bool {
 		return false
 	}
 	alone := []*sstable.SSTable{t}
-	others := where(without(ctx.SSTables, alone), t.Overlaps)
+	others := where(without(ctx.All, alone), t.Overlaps)
 	if c.uncheckedTombstones || len(others) == 0 || len(c.fullyExpired(ctx, alone)) > 0 {
 		return true
 	}
@@ -48,11 +51,11 @@ func (c *Common) worthRewriting(ctx *Context, t *sstable.SSTable) bool {
 func (c *Common) fullyExpired(ctx *Context, inputs []*sstable.SSTable) []*sstable.SSTable {
 	allDead := func(t *sstable.SSTable) bool { return t.MaxDeadline < ctx.gcBefore() }
 	expired := where(inputs, allDead)
-	if len(expired) == 0 || c.onlyPurgeRepaired {
+	if len(expired) == 0 || !c.MayPurge(inputs[0]) {
 		return nil
 	}
 	oldest := ctx.Memtable.MinTimestamp
-	for _, t := range overlapping(ctx.SSTables, inputs) {
+	for _, t := range overlapping(ctx.All, inputs) {
 		if !allDead(t) {
 			oldest = min(oldest, t.MinTimestamp)
 		}

@@ -207,7 +207,7 @@ func (u *unified) Next(ctx *Context) *Task {
 	return u.common.withExpired(ctx, task)
 }
 
-func (u *unified) Major(ctx *Context) *Task { return u.task(ctx, ctx.SSTables, majorReason) }
+func (u *unified) Major(ctx *Context) *Task { return u.task(ctx, ctx.SSTables, ctx.majorReason()) }
 
 func (u *unified) Pending(ctx *Context) int { return len(u.due(ctx)) }
 

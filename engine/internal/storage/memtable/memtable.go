@@ -21,6 +21,8 @@ type Memtable struct {
 	// Rows and Cells count what is held now, static rows included.
 	Rows, Cells  int
 	MinTimestamp int64
+	// MinDeadline is the first second of expiry or deletion; math.MaxInt64 if there is none.
+	MinDeadline int64
 
 	table      *schema.Table
 	partitions *btree.BTreeG[entry]
@@ -68,6 +70,7 @@ func (i item) position() row.Position { return row.Position{Prefix: i.Clustering
 func New(table *schema.Table) *Memtable {
 	return &Memtable{
 		MinTimestamp: math.MaxInt64,
+		MinDeadline:  math.MaxInt64,
 		table:        table,
 		partitions: btree.NewG(degree, func(a, b entry) bool {
 			return a.key.Token < b.key.Token || a.key.Token == b.key.Token && string(a.key.Bytes) < string(b.key.Bytes)
@@ -145,6 +148,9 @@ func (m *Memtable) writable(key row.Key) *partition {
 func (m *Memtable) noteTimestamp(s row.Stamp) {
 	if s.Exists() {
 		m.MinTimestamp = min(m.MinTimestamp, s.Timestamp)
+	}
+	if s.Life > row.Plain {
+		m.MinDeadline = min(m.MinDeadline, s.Deadline)
 	}
 }
 

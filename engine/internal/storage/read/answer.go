@@ -52,10 +52,9 @@ type Collector struct {
 	Naming int
 }
 
-// NewCollector starts an answer as of the second now. A tombstone that is past gc_grace still hides data in the
-// merge, but it is not counted and not sent.
-func NewCollector(cmd *Command, now int64, maxTombstones int, b *budget.Budget) *Collector {
-	purger := row.Purger{Now: now, GCBefore: now - cmd.Table.Options.GCGraceSeconds}
+// NewCollector starts an answer. A tombstone that the purger drops still hides data in the merge, but it is not
+// counted and not sent.
+func NewCollector(cmd *Command, purger row.Purger, maxTombstones int, b *budget.Budget) *Collector {
 	return &Collector{cmd: cmd, purger: purger, maxTombstones: maxTombstones, budget: b}
 }
 

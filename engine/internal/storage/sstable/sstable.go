@@ -26,6 +26,8 @@ type SSTable struct {
 	Level int
 	// CreatedAt is in seconds.
 	CreatedAt int64
+	// Repaired is set once an incremental repair has compared its data on every replica.
+	Repaired bool
 	Stats
 
 	data, index component
@@ -87,5 +89,5 @@ func (t *SSTable) Damaged(offset int) *SSTable {
 func (t *SSTable) corrupt(cause error) error {
 	return fault.ReadFailure.Errorf("CorruptSSTableException: SSTable %d is corrupted: %v", t.ID, cause).Hintf(
 		"The damaged bytes were not returned. " +
-			"Wipe that node and run nodetool repair to restore it from other replicas.")
+			"Wipe that node and run nodetool repair --full to restore it from other replicas.")
 }

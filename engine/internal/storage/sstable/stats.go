@@ -16,6 +16,8 @@ type Stats struct {
 	MinTimestamp, MaxTimestamp int64
 	// MaxDeadline is the last second of expiry or deletion; math.MaxInt64 if something lives for ever.
 	MaxDeadline int64
+	// MinDeadline is the first such second; math.MaxInt64 if there is none.
+	MinDeadline int64
 	// Covered spans the rows and range tombstones of all partitions together.
 	Covered row.Slice
 
@@ -34,6 +36,7 @@ func newStats() Stats {
 	return Stats{
 		MinTimestamp: math.MaxInt64,
 		MaxTimestamp: math.MinInt64,
+		MinDeadline:  math.MaxInt64,
 		Covered:      row.Slice{Start: row.AllRows.End, End: row.AllRows.Start},
 		deadlines:    map[int64]int{},
 	}
@@ -70,7 +73,7 @@ func (s *Stats) note(stamp row.Stamp) int {
 		s.MaxDeadline = math.MaxInt64
 		return 0
 	}
-	s.MaxDeadline = max(s.MaxDeadline, stamp.Deadline)
+	s.MinDeadline, s.MaxDeadline = min(s.MinDeadline, stamp.Deadline), max(s.MaxDeadline, stamp.Deadline)
 	s.deadlines[(stamp.Deadline+deadlineRounding-1)/deadlineRounding]++
 	if stamp.Life == row.Tombstone {
 		return 1

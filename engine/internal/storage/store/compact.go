@@ -2,10 +2,12 @@ package store
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
+	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
 	"ringside/engine/internal/storage/compaction"
 	"ringside/engine/internal/storage/sstable"
@@ -25,13 +27,31 @@ type Merge struct {
 	Outputs []*sstable.SSTable
 }
 
-// Context is the store as its strategy sees it.
-func (s *Store) Context(env Env) *compaction.Context {
+// context is the store as its strategy sees it, when it chooses among the repaired or the unrepaired SSTables.
+func (s *Store) context(env Env, repaired bool) *compaction.Context {
+	all := s.SSTables()
 	return &compaction.Context{
-		Table: s.Table, SSTables: s.SSTables(), Memtable: s.Memtable, Memory: s.memory,
-		Now: env.Now, Scale: int(env.ByteScale), TokenBits: env.TokenBits,
+		Table: s.Table, All: all, Memtable: s.Memtable, Memory: s.memory,
+		SSTables: slices.DeleteFunc(slices.Clone(all), func(t *sstable.SSTable) bool { return t.Repaired != repaired }),
+		Now:      env.Now, Scale: int(env.ByteScale), TokenBits: env.TokenBits,
 		Reads: func(t *sstable.SSTable) int { return s.files[s.find(t)].reads },
 	}
+}
+
+// sets yields the unrepaired SSTables and then the repaired ones, if there are any. The two are never compacted
+// together, because the result would be neither.
+func (s *Store) sets(env Env) iter.Seq[*compaction.Context] {
+	return func(yield func(*compaction.Context) bool) {
+		for _, repaired := range [...]bool{false, true} {
+			if s.has(repaired) && !yield(s.context(env, repaired)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Store) has(repaired bool) bool {
+	return slices.ContainsFunc(s.files, func(f file) bool { return f.Repaired == repaired })
 }
 
 func (s *Store) find(t *sstable.SSTable) int {
@@ -40,17 +60,40 @@ func (s *Store) find(t *sstable.SSTable) int {
 
 // Due is the compaction that should start in the background, or nil.
 func (s *Store) Due(env Env) *compaction.Task {
-	if s.Paused || !s.Strategy.Common().Enabled || len(s.files) == 0 {
+	if s.Paused {
 		return nil
 	}
-	return s.Strategy.Next(s.Context(env))
+	for ctx := range s.sets(env) {
+		if task := s.Strategy.Next(ctx); task != nil {
+			return task
+		}
+	}
+	return nil
+}
+
+// Major lists the compactions of nodetool compact.
+func (s *Store) Major(env Env) (tasks []*compaction.Task) {
+	for ctx := range s.sets(env) {
+		tasks = append(tasks, s.Strategy.Major(ctx))
+	}
+	return tasks
 }
 
 // Pending estimates the compaction backlog.
-func (s *Store) Pending(env Env) int { return s.Strategy.Pending(s.Context(env)) }
+func (s *Store) Pending(env Env) (pending int) {
+	for ctx := range s.sets(env) {
+		pending += s.Strategy.Pending(ctx)
+	}
+	return pending
+}
 
-// Layout groups the SSTables by tier, level or window.
-func (s *Store) Layout(env Env) compaction.Layout { return s.Strategy.Layout(s.Context(env)) }
+// Layout groups the unrepaired SSTables by tier, level or window, and then the repaired ones. Its status is about the
+// unrepaired ones, which each flush adds to.
+func (s *Store) Layout(env Env) compaction.Layout {
+	layout := s.Strategy.Layout(s.context(env, false))
+	layout.Groups = append(layout.Groups, s.Strategy.Layout(s.context(env, true)).Groups...)
+	return layout
+}
 
 // AwaitsTime reports whether a compaction could fall due by time passing alone.
 func (s *Store) AwaitsTime() bool {
@@ -73,7 +116,7 @@ func (s *Store) Compact(env Env, task *compaction.Task) error {
 			fmt.Sprintf("%s moved SSTable %d up to L%d without rewriting it", env.Node, first.ID, task.Level))
 		return nil
 	}
-	ctx := s.Context(env)
+	ctx := s.context(env, first.Repaired)
 	outputs, report, err := compaction.Run(ctx, s.Strategy.Common(), task)
 	if err != nil {
 		return err
@@ -81,6 +124,7 @@ func (s *Store) Compact(env Env, task *compaction.Task) error {
 	s.files = slices.DeleteFunc(s.files, func(f file) bool { return slices.Contains(task.Inputs, f.SSTable) })
 	if task.Keep != nil {
 		s.rows = rowCache{}
+		s.counters.evict(func(key row.Key) bool { return !task.Keep(key) })
 	}
 	for _, t := range outputs {
 		if err := s.install(env, t); err != nil {
@@ -105,7 +149,7 @@ func (s *Store) record(
 	s.Metrics.BytesCompacted += report.BytesOut
 	s.History = append(s.History[max(0, len(s.History)+1-historyLength):], report)
 	s.LastMerge = nil
-	if compaction.TotalBytes(ctx.SSTables) <= maxShownMergeBytes {
+	if compaction.TotalBytes(ctx.All) <= maxShownMergeBytes {
 		ctx.Memtable, ctx.Reads = ctx.Memtable.Clone(), nil
 		s.LastMerge = &Merge{Context: ctx, Common: s.Strategy.Common(), Task: task, Outputs: outputs}
 	}

@@ -66,10 +66,11 @@ func flushedRows(from *memtable.Memtable, t *sstable.SSTable) string {
 }
 
 // Receive writes streamed partitions straight to a new SSTable, which is nil if there were none.
-func (s *Store) Receive(env Env, partitions row.Scanner, expectedBytes int) (*sstable.SSTable, error) {
+func (s *Store) Receive(env Env, partitions row.Scanner, expectedBytes int, repaired bool) (*sstable.SSTable, error) {
 	t, err := s.write(env, partitions, expectedBytes)
 	if t != nil {
-		s.rows = rowCache{}
+		t.Repaired, s.rows = repaired, rowCache{}
+		s.counters.evict(t.Spans)
 		s.Metrics.BytesStreamedIn += t.Bytes()
 	}
 	return t, err

@@ -33,7 +33,7 @@ type reader struct {
 // Read answers a command, which names one partition or scans a range. A failed read still says
 // what it cost.
 func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
-	r := reader{Store: s, env: env, cmd: cmd, collector: newCollector(env, cmd)}
+	r := reader{Store: s, env: env, cmd: cmd, collector: s.newCollector(env, cmd)}
 	err := env.Budget.Spend(readSteps + len(s.files)*fileSteps)
 	switch {
 	case err != nil:
@@ -58,8 +58,9 @@ func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
 // mostNamedRows bounds the rows that the event of one reading names.
 const mostNamedRows = 48
 
-func newCollector(env Env, cmd *read.Command) *read.Collector {
-	collector := read.NewCollector(cmd, env.Now, int(env.TombstoneFailureThreshold), env.Budget)
+func (s *Store) newCollector(env Env, cmd *read.Command) *read.Collector {
+	purger := row.Purger{Now: env.Now, GCBefore: s.gcBefore(env.Now)}
+	collector := read.NewCollector(cmd, purger, int(env.TombstoneFailureThreshold), env.Budget)
 	if env.Log.On() {
 		collector.Naming = mostNamedRows
 	}

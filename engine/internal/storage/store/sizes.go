@@ -61,6 +61,7 @@ const partitionBytes = 320
 func (s *Store) MemoryBytes() int {
 	m := s.Memtable
 	bytes := m.Bytes + m.Partitions()*partitionBytes + m.Rows*read.RowBytes + m.Cells*read.CellBytes + s.rows.bytes
+	bytes += s.counters.bytes
 	for _, segment := range s.memtableIndexes {
 		bytes += segment.Bytes()
 	}

@@ -49,7 +49,7 @@ type Store struct {
 	History []compaction.Report
 	// LastMerge holds the newest compaction's inputs so that it can be shown, unless they were large.
 	LastMerge *Merge
-	// Paused is set by nodetool disableautocompaction.
+	// Paused is set while no compaction starts by itself. It follows the table's option until nodetool changes it.
 	Paused bool
 	// RepairedAt is the second of the last repair, or 0.
 	RepairedAt int64
@@ -61,6 +61,7 @@ type Store struct {
 	memory          compaction.Memory
 	keys            keyCache
 	rows            rowCache
+	counters        counterCache
 }
 
 // file is an SSTable with what the node keeps beside it.
@@ -84,6 +85,7 @@ func (s *Store) Clone() *Store {
 	clone.History = slices.Clip(s.History)
 	clone.files = slices.Clone(s.files)
 	clone.keys, clone.rows = slices.Clone(s.keys), s.rows.clone()
+	clone.counters = s.counters.clone()
 	clone.memtableIndexes = nil
 	for _, segment := range s.memtableIndexes {
 		clone.memtableIndexes = append(clone.memtableIndexes, segment.Clone())
@@ -103,6 +105,9 @@ func (s *Store) Alter(table *schema.Table) error {
 			s.files[i].SSTable = atLevel(f.SSTable, 0)
 		}
 	}
+	if s.Strategy == nil || s.Paused != s.Strategy.Common().Enabled {
+		s.Paused = !strategy.Common().Enabled
+	}
 	s.Table, s.Strategy = table, strategy
 	for i := range s.files {
 		if s.files[i].indexes, err = s.buildIndexes(s.files[i].SSTable, s.files[i].indexes); err != nil {
@@ -114,8 +119,9 @@ func (s *Store) Alter(table *schema.Table) error {
 
 // reloadMemtable sorts and indexes the memtable's rows under the current table.
 func (s *Store) reloadMemtable() error {
-	old := s.Memtable
+	old, counters := s.Memtable, s.counters
 	s.Forget()
+	s.counters = counters
 	s.Memtable.Bytes = old.Bytes
 	return old.Scan(read.WholeRing(), row.Everything).Each(func(stream *row.Stream) error {
 		partition, err := stream.Collect(s.Table)
@@ -127,7 +133,7 @@ func (s *Store) reloadMemtable() error {
 // Forget loses what is only in memory, as a crash does.
 func (s *Store) Forget() {
 	s.resetMemtable()
-	s.keys, s.rows = nil, rowCache{}
+	s.keys, s.rows, s.counters = nil, rowCache{}, counterCache{}
 }
 
 func (s *Store) resetMemtable() {

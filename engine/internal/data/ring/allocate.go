@@ -138,7 +138,8 @@ func (r *Ring) cutTokens(count int) []int64 {
 	owned := make([]uint64, len(r.Members))
 	for i, vnode := range r.VNodes {
 		widths[i] = r.width(i)
-		owned[vnode.Member] += widths[i]
+		// A lone member owns one token more than 64 bits can count.
+		owned[vnode.Member] += min(widths[i], math.MaxUint64-owned[vnode.Member])
 	}
 	fairShare := math.MaxUint64 / uint64(len(r.Members)+1)
 	var taken uint64

@@ -139,7 +139,9 @@ func (s *Sheet) SummaryPage() []byte {
 		summary.Marked, summary.Unread, summary.Absent)
 	p.add("<p>The mean is %s and the median is %s, of %s points.</p>",
 		number(summary.Mean), number(summary.Median), s.Points)
-	p.add("<h2>Conditions most often failed</h2><table><tr><th>Condition<th>Failed, of those who tried")
+	p.add("<h2>Conditions most often failed</h2><p>%s</p>",
+		onlyIf(summary.Varied, "The wording is that of one variant."))
+	p.add("<table><tr><th>Condition<th>Failed, of those who tried")
 	for _, f := range summary.Failures {
 		p.add("<tr><td>%s<small>%s</small><td>%s of %s", strings.ReplaceAll(f.Condition, "`", ""), f.Challenge,
 			f.Failed, f.Tried)

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"ringside/engine/version1"
 )
 
 const (
@@ -84,6 +86,13 @@ func readHandIn(file []byte) (*HandIn, error) {
 	var err error
 	if h.Answers, err = readAnswers(body.Answers); err != nil {
 		return nil, err
+	}
+	for _, a := range h.Answers {
+		for i, script := range a.Scripts {
+			if version == 1 {
+				a.Scripts[i] = version1.Upgrade(script)
+			}
+		}
 	}
 	return &h, nil
 }

@@ -311,7 +311,7 @@ func TestEditions(t *testing.T) {
 func TestVersion1(t *testing.T) {
 	const released = `{"format":"ringside-handin","version":%d,"student":"Ada","answers":[` +
 		`{"lesson":"atlasmart","challenge":"door-log","scripts":["nodetool repair"]}]}`
-	for version, want := range map[int]string{1: "nodetool repair", 2: "nodetool repair"} {
+	for version, want := range map[int]string{1: "nodetool repair --full", 2: "nodetool repair"} {
 		if got := must(readHandIn(fmt.Appendf(nil, released, version))).Answers[0].Scripts[0]; got != want {
 			t.Errorf("version %d gives %q", version, got)
 		}

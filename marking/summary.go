@@ -19,6 +19,8 @@ type Summary struct {
 	Median float64 `json:"median"`
 	// Failures has each condition that somebody failed, the most often failed first.
 	Failures []Failure `json:"failures"`
+	// Varied is set if the conditions are worded as in one of several variants.
+	Varied bool `json:"varied,omitempty"`
 	// Twins has the largest group first.
 	Twins []Twins `json:"twins"`
 }
@@ -60,6 +62,7 @@ func (s *Sheet) summarise() Summary {
 	}
 	for i, column := range s.Columns {
 		summary.Failures = append(summary.Failures, column.failures(i, marked)...)
+		summary.Varied = summary.Varied || column.files[0].Variant != ""
 	}
 	slices.SortStableFunc(summary.Failures, func(a, b Failure) int { return b.Failed - a.Failed })
 	summary.Twins = s.findTwins(marked)

@@ -6,12 +6,16 @@ import { go } from "./go.js";
 
 const out = resolve("dist/lessons");
 
-/** @returns {Record<string, string>} the bundler's alias for them, which web/globals.d.ts describes */
-export function buildLessons() {
-  const paths = readdirSync("lessons")
+/** @param {string} folder */
+const filesIn = (folder) =>
+  readdirSync(folder)
     .filter((name) => /^\d.*\.md$/.test(name))
     .sort()
-    .map((name) => `lessons/${name}`);
+    .map((name) => `${folder}/${name}`);
+
+/** @returns {Record<string, string>} the bundler's alias for them, which web/globals.d.ts describes */
+export function buildLessons() {
+  const paths = filesIn("lessons");
   /** @type {import("../web/session/course/types").Lesson[]} */
   const [glossary, reference, ...lessons] = JSON.parse(
     go(["run", "./tools/lessonjson", "lessons/glossary.md", "lessons/reference.md", ...paths]),
@@ -27,10 +31,14 @@ export function buildLessons() {
   write("glossary", glossary.steps);
   write("reference", reference.steps);
   write("outlines", lessons.map(outlineOf));
-  const loaders = lessons.map((lesson, i) => {
+  for (const [i, lesson] of lessons.entries()) {
     write(`lesson-${lesson.id}`, { ...lesson, source: readFileSync(paths[i], "utf8") });
-    return `["${lesson.id}", () => import("./lesson-${lesson.id}.js")]`;
-  });
+  }
+  /** @type {import("../web/session/course/types").Lesson[]} */
+  const homework = JSON.parse(go(["run", "./tools/lessonjson", ...filesIn("lessons/homework")]));
+  write("homework", homework.map(outlineOf));
+  for (const { id, file } of homework) write(`lesson-${id}`, file);
+  const loaders = [...lessons, ...homework].map(({ id }) => `["${id}", () => import("./lesson-${id}.js")]`);
   writeFileSync(`${out}/loaders.js`, `export default new Map([${loaders}]);`);
   return { "built-in": out };
 }

@@ -16,10 +16,14 @@ declare module "built-in/first.js" {
   export default lesson;
 }
 declare module "built-in/loaders.js" {
-  const byId: Map<string, () => Promise<{ default: import("./session/course/library.js").Whole }>>;
+  const byId: Map<string, () => Promise<{ default: import("./session/course/library.js").Whole | string }>>;
   export default byId;
 }
 declare module "built-in/outlines.js" {
+  const outlines: import("./session/course/types").Outline[];
+  export default outlines;
+}
+declare module "built-in/homework.js" {
   const outlines: import("./session/course/types").Outline[];
   export default outlines;
 }

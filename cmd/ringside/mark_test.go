@@ -3,8 +3,10 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -218,14 +220,17 @@ func TestMarkingRefusals(t *testing.T) {
 	}
 }
 
+var classFolder = flag.String("class", "", "keep the benchmark's files in this folder, to mark them in the page")
+
 // BenchmarkMarking marks a ZIP of 120 right answers to each built-in homework.
 func BenchmarkMarking(b *testing.B) {
 	for _, id := range []string{"homework-1", "homework-2", "homework-3"} {
 		b.Run(id, func(b *testing.B) {
 			source := must(readLesson(id))
-			submissions, roster := canvasClass(b.TempDir(), func(_ int, student string) []byte {
-				return handIn(source, student, solutions(source, student)...)
-			})
+			submissions, roster := canvasClass(filepath.Join(cmp.Or(*classFolder, b.TempDir()), id),
+				func(_ int, student string) []byte {
+					return handIn(source, student, solutions(source, student)...)
+				})
 			for b.Loop() {
 				marks, _, _ := invoke("", "mark", "--roster", roster, id, submissions)
 				if solved := strings.Count(marks, ",4,4,1,1,1,1,"); solved != classSize {

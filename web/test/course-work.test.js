@@ -157,8 +157,8 @@ test("an instructor's work", async (t) => {
     await sourceOf(other).press("ControlOrMeta+End");
     await shows(sourceOf(other), "Shared. Theirs.");
     await other.close();
-    await page.getByRole("combobox", { name: "Start from" }).selectOption({ index: 2 });
-    await shows(sourceOf(page), "id: atlasmart");
+    await page.getByRole("combobox", { name: "Start from" }).selectOption("atlasmart");
+    await shows(sourceOf(page), "id: my-atlasmart");
     await button(page, "Try as a student").click();
     await shows(page.locator(".lesson-place"), "1 of");
     await go(page, "#/course/write");
@@ -167,7 +167,7 @@ test("an instructor's work", async (t) => {
     await shows(sourceOf(page), "Shared. Ours.");
     await button(page, "Put back").click();
     await drafts.selectOption({ index: 0 });
-    await shows(sourceOf(page), "id: atlasmart");
+    await shows(sourceOf(page), "id: my-atlasmart");
     assert.equal(await drafts.getByRole("option").count(), 3);
   });
 
@@ -203,7 +203,8 @@ test("an instructor's work", async (t) => {
       d: handIn("Di", "unknown", "nodetool flush"),
     });
     const lines = (await downloaded(page, "Download CSV")).split("\r\n");
-    assert.deepEqual(lines.slice(1, 4), ['"Al","a",1,3,1,,,', '"Bo","b",1,3,1,,,', '"Cy","c",0,3,0,,,']);
-    assert.match(lines[4], /^"Di","d",0,3,,,,"Answers to an edition that this browser does not have: 1/);
+    const solved = lines.slice(1, 5).map((line) => line.split(",").slice(0, 7).join());
+    assert.deepEqual(solved, ["Al,a,1,3,1,,", "Bo,b,1,3,1,,", "Cy,c,0,3,0,,", "Di,d,0,3,,,"]);
+    assert.match(lines[4], /Answers to an edition that is not here/);
   });
 });

@@ -80,11 +80,11 @@ test("an instructor writes a lesson, a student solves it, and the instructor mar
     await screen.type("INSERT INTO w (s, d, at, t, h) VALUES (:station, :day, :at, :temp, :humidity);");
     await screen.type("SELECT at, t, h FROM w WHERE s = :station AND d = :day LIMIT 3;");
     await shows(screen.result, "2026-08");
-    await shows(goal, /where \(2026-08.* is right/);
+    await shows(goal, /2 of 7 met.*2026-/);
     await screen.run("SELECT * FROM w WHERE s = :nobody;");
     await shows(goal, ":nobody is not on offer. Check its spelling: a write takes :station");
     await page.reload();
-    await shows(goal, /where \(2026-08.* is right/);
+    await shows(goal, /2 of 7 met.*2026-/);
     await screen.type("SELECT at, t, h FROM w WHERE s = :station AND d = :day ORDER BY at DESC LIMIT 3;");
     await screen.type("SELECT count(*) FROM w WHERE s = :station AND d = :day AND at >= :since;");
     await shows(goal, "✓ Solved");
@@ -102,14 +102,14 @@ test("an instructor writes a lesson, a student solves it, and the instructor mar
     await drop(page, { "forged.json": forged, "v1.json": fixture("handin-v1.json"), "essay.txt": "Dear teacher" });
     const rows = page.getByRole("table", { name: "Marks" }).getByRole("row");
     await shows(rows, /essay.txt.*not a Ringside hand-in.*Not read/);
-    await shows(rows, /Zoë.*2 of 3/);
-    await button(rows.filter({ hasText: "=1+1" }), "✗ Not solved").click();
-    await shows(page.getByRole("region", { name: "Answers" }), /should hold no partitions.*HELP/);
+    await shows(rows, /Zoë.*11 of 12/);
+    await button(rows.filter({ hasText: "=1+1" }), "0 of 4").click();
+    await shows(page.getByRole("region", { name: "Answers" }), /should hold no partitions.*0 of 1.*HELP/);
     const csv = await downloaded(page, "Download CSV");
     for (const line of [
-      `"'=1+1","forged.json",0,3,0,,,`,
-      `"Zoë","zoe.handin.json",2,3,1,,1,`,
-      `"v1.json",2,3,1,0,1,`,
+      "'=1+1,forged.json,0,3,0,,,,,0,12,0,0,0,,",
+      "Zoë,zoe.handin.json,2,3,1,,1,,,11,12,1,0,4,,7",
+      "v1.json,2,3,1,0,1,,,11,12,0,0,4,0,7",
     ]) {
       assert.ok(csv.includes(`${line}\r\n`), `${line} is not in\n${csv}`);
     }

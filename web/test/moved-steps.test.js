@@ -70,11 +70,11 @@ test("a version 1 hand-in gets the same marks from either lesson, and from a cop
   };
   await page.getByLabel("Choose hand-in files").setInputFiles(asFile("ada.json", JSON.stringify(handIn)));
   const whole = await downloaded(page, "Download CSV");
-  assert.equal(whole.match(/own-reading/g).length, 1);
+  assert.equal(whole.match(/own-reading,/g).length, 1);
   for (const scope of ["atlasmart", "copies-and-files", copy]) {
     await page.getByLabel("What to mark").selectOption(scope);
     const [head, row] = (await downloaded(page, "Download CSV")).split("\r\n");
-    assert.match(head, /"of","atlasmart\/own-reading","atlasmart\/door-log","remarks"/, scope);
-    assert.equal(row, '"Ada","ada.json",1,2,1,0,', scope);
+    assert.match(head, /,of,atlasmart\/own-reading,atlasmart\/door-log,remarks/, scope);
+    assert.match(row, /^Ada,ada.json,1,2,1,0,,/, scope);
   }
 });

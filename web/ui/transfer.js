@@ -1,4 +1,5 @@
 // Files and links, to and from the user.
+import { complain } from "./notices.js";
 
 /** Long enough for any browser to have begun the download. */
 const revokeMs = 60_000;
@@ -21,3 +22,9 @@ export function pickFile(accept) {
 
 /** The whole address of a place on this site, shown the usual way. @param {string} hash such as #/sandbox */
 export const addressOf = (hash) => location.origin + location.pathname + hash;
+
+/** Asks for a file, and tells the user if it cannot be opened. @param {string} accept @param {(file: File) => Promise<void>} open */
+export const pickAnd = (accept, open) =>
+  pickFile(accept)
+    .then((file) => file && open(file))
+    .catch(complain);

@@ -168,6 +168,8 @@ export interface Summary {
   median: number;
   /** Failures has each condition that somebody failed, the most often failed first. */
   failures: Failure[];
+  /** Varied is set if the conditions are worded as in one of several variants. */
+  varied?: boolean;
   /** Twins has the largest group first. */
   twins: Twins[];
 }

@@ -1,35 +1,26 @@
 import outlines from "built-in/outlines.js";
 import { useEffect } from "preact/hooks";
-import { mostNameCharacters } from "../../session/course/formats.js";
 import { challengeName } from "../../session/course/outline.js";
 import { record, visitsTo } from "../../session/course/record.js";
 import { shelf, unshelve } from "../../session/course/shelf.js";
-import { keepWork } from "../../session/course/stored.js";
-import { mayBeErased } from "../../session/saved/persist.js";
 import { classes, count } from "../../ui/format.js";
 import { complain } from "../../ui/notices.js";
-import { pickFile } from "../../ui/transfer.js";
 import { writtenIn } from "../lesson/language.js";
 import { notesShown } from "../lesson/progress.js";
 import { recheckAll, rechecking } from "../lesson/recheck.js";
-import { downloadHandIn, downloadProgress } from "./exporting.js";
-import { importProgress, openLessonFile } from "./opening.js";
+import { useHomework } from "./homework.js";
 import { challengesOf, isDone, linkInto, nextLesson, requiredMinutes, stepsSeen } from "./standing.js";
+import { YourWork } from "./YourWork.jsx";
 
 /** @import { Outline } from "../../session/course/types" */
 
 const weekNames = ["Keys", "The cluster", "Storage"];
 
-/** @param {string} accept @param {(file: File) => Promise<void>} open */
-const pickAnd = (accept, open) =>
-  pickFile(accept)
-    .then((file) => file && open(file))
-    .catch(complain);
-
 export function CourseMap() {
   const challenges = outlines.flatMap(challengesOf);
   const solved = challenges.filter((challenge) => challenge.solved).length;
   const next = nextLesson();
+  const homework = useHomework();
   useEffect(() => {
     recheckAll(outlines).catch(complain);
   }, [record.value.attempts, shelf.value.lessons.length]);
@@ -62,6 +53,9 @@ export function CourseMap() {
                 outline.week === week && (
                   <Card key={outline.id} address={outline.id} outline={outline} number={i + 1} />
                 ),
+            )}
+            {homework.map(
+              (outline) => outline.week === week && <Card key={outline.id} address={outline.id} outline={outline} />,
             )}
           </ul>
         </section>
@@ -110,7 +104,7 @@ function CorePath() {
   );
 }
 
-/** @param {{address: string, outline: Outline, number?: number}} props a lesson without a number is from the shelf */
+/** @param {{address: string, outline: Outline, number?: number}} props homework and added lessons have no number */
 function Card({ address, outline, number }) {
   const challenges = challengesOf(outline);
   const steps = outline.steps.length;
@@ -151,55 +145,13 @@ function Card({ address, outline, number }) {
       <footer class="quiet">
         <progress aria-label="Steps seen" value={read} max={steps} />
         <span>{done ? "✓ Done" : `${read} of ${count(steps, "step")}`}</span>
-        {!number && (
+        {address !== outline.id && (
           <button type="button" class="button" onClick={() => unshelve({ key: address })}>
             Remove
           </button>
         )}
       </footer>
     </li>
-  );
-}
-
-function YourWork() {
-  useEffect(() => {
-    if (record.value.attempts.length) keepWork();
-  }, []);
-  /** @param {Event} event */
-  function submit(event) {
-    event.preventDefault();
-    downloadHandIn().catch(complain);
-  }
-  return (
-    <section class="card" aria-label="Your work">
-      <h3>Your work</h3>
-      <p>It is saved in this browser. A hand-in file holds your commands for every challenge that you have tried.</p>
-      <form class="course-tools" onSubmit={submit}>
-        <input
-          aria-label="Your name"
-          placeholder="Your name"
-          required
-          maxLength={mostNameCharacters}
-          defaultValue={record.value.student}
-          onInput={({ currentTarget: { value } }) => record.update((before) => ({ ...before, student: value }))}
-        />
-        <button type="submit" class="button primary">
-          Hand in
-        </button>
-      </form>
-      {mayBeErased.value && <p>This browser may erase your work after some days without a visit, so export a copy.</p>}
-      <div class="course-tools">
-        <button type="button" class="button" onClick={() => downloadProgress().catch(complain)}>
-          Export progress
-        </button>
-        <button type="button" class="button" onClick={() => pickAnd(".json", importProgress)}>
-          Import progress
-        </button>
-        <button type="button" class="button" onClick={() => pickAnd(".md", openLessonFile)}>
-          Open a lesson file
-        </button>
-      </div>
-    </section>
   );
 }
 

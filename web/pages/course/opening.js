@@ -42,12 +42,14 @@ function addProgress(progress) {
 /** Asks first if the file may be another person's. @param {Blob} file */
 export async function importProgress(file) {
   const progress = await fromFile(progressFormat, file);
-  const { student, attempts } = record.value;
+  const { student, id, attempts } = record.value;
   const sameName = student.localeCompare(progress.student, undefined, { sensitivity: "accent" }) === 0;
-  if (sameName || !progress.student || !(student || attempts.length)) return addProgress(progress);
-  const here = student ? `the work of ${student}` : "answers with no name";
+  const otherId = id && progress.id && id.toLowerCase() !== progress.id.toLowerCase();
+  if (!otherId && (sameName || !progress.student || !(student || attempts.length))) return addProgress(progress);
+  const [ours, theirs] = otherId ? [id, progress.id] : [student, progress.student];
+  const here = ours ? `the work of ${ours}` : "answers with no name";
   notify({
-    text: `This file holds the work of ${progress.student}, and this browser holds ${here}. Do you want to mix them?`,
+    text: `This file holds the work of ${theirs}, and this browser holds ${here}. Do you want to mix them?`,
     action: { label: "Mix them", run: () => addProgress(progress) },
   });
 }

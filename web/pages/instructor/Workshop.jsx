@@ -3,12 +3,19 @@ import outlines from "built-in/outlines.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { checker } from "../../session/course/checker.js";
 import { lessonTaker, readLessonFile } from "../../session/course/lessonFile.js";
-import { findLesson } from "../../session/course/library.js";
 import { draftWith, newDraft, saveDraft, shelf, unshelve } from "../../session/course/shelf.js";
 import { complain } from "../../ui/notices.js";
 import { pickFile } from "../../ui/transfer.js";
-import { downloadDraft, draftFromSandbox, linkToDraft, tryDraft } from "./actions.js";
-import { headerField, template } from "./draft.js";
+import {
+  copyToEdit,
+  downloadDraft,
+  downloadStudentCopy,
+  draftFromSandbox,
+  idProblems,
+  linkToDraft,
+  tryDraft,
+} from "./actions.js";
+import { headerField, homeworkTemplate, template } from "./draft.js";
 import { Preview } from "./Preview.jsx";
 import { createSourceEditor } from "./sourceEditor.js";
 
@@ -16,6 +23,11 @@ import { createSourceEditor } from "./sourceEditor.js";
 /** @import { Lesson, Problem } from "../../session/course/types" */
 
 const pauseMs = 250;
+
+const starters = new Map([
+  [".", template],
+  [".homework", homeworkTemplate],
+]);
 
 /** The draft that the address names, or else the one edited last. */
 function draftToOpen() {
@@ -29,25 +41,46 @@ function useReading(source) {
   const [report, setReport] = useState({ problems: /** @type {Problem[]} */ ([]), status: "Loading the parser…" });
   const latest = useRef(source);
   latest.current = source;
-  /** @param {"parse" | "check"} how @param {string} status what to say if all is well */
-  async function read(how, status) {
-    /** @type {{lesson?: Lesson, problems: Problem[]}} */
-    const { lesson, problems } = await checker[how](source).catch(({ message }) => ({
-      problems: [{ line: 1, message }],
-    }));
-    if (latest.current !== source) return;
-    if (lesson) setLesson(lesson);
-    setReport({ problems, status: problems.length ? "" : status });
+  /** @param {Problem[]} problems @param {string} status what to say if there are none */
+  const tell = (problems, status) =>
+    latest.current === source && setReport({ problems, status: problems.length ? "" : status });
+  const failed = (/** @type {Error} */ { message }) => [{ line: 1, message }];
+  async function parse() {
+    const { lesson, problems } = await checker.parse(source);
+    if (lesson && latest.current === source) setLesson(lesson);
+    return problems;
   }
   const timer = useRef(0);
   useEffect(() => {
-    timer.current = setTimeout(read, pauseMs, "parse", "No mistakes in the format. Check runs the commands too.");
+    const status = "No mistakes in the format. Check runs the commands too.";
+    const read = async () => tell(await parse().catch(failed), status);
+    timer.current = setTimeout(read, pauseMs);
     return () => clearTimeout(timer.current);
   }, [source]);
-  function check() {
+  useEffect(
+    () => () => {
+      latest.current = "";
+    },
+    [],
+  );
+  /** @returns {Promise<boolean>} whether the text, as it still is, has passed */
+  async function check() {
     clearTimeout(timer.current);
-    setReport({ problems: [], status: "Checking…" });
-    read("check", "✓ Every command, expectation and answer does what the file says.");
+    tell([], "Checking…");
+    let [checked, variants] = [0, 1];
+    let problems = await parse().catch(failed);
+    try {
+      if (!problems.length) problems = await idProblems(source);
+      while (!problems.length && checked < variants && latest.current === source) {
+        ({ checked, variants, problems } = await checker.check(source));
+        tell(problems, `Checking… ${checked} of ${variants} student ids`);
+      }
+    } catch (error) {
+      problems = failed(/** @type {Error} */ (error));
+    }
+    const varied = ` It can be solved for each of ${variants} student ids, and copied answers mostly fail.`;
+    tell(problems, `✓ Every command, expectation and answer does what the file says.${variants > 1 ? varied : ""}`);
+    return !problems.length && latest.current === source;
   }
   return { lesson, ...report, check };
 }
@@ -103,6 +136,13 @@ export function Workshop() {
         </button>
         <button type="button" class="button" onClick={() => downloadDraft(source, lesson?.id ?? "lesson")}>
           Download
+        </button>
+        <button
+          type="button"
+          class="button"
+          onClick={() => check().then((passed) => (passed ? downloadStudentCopy(source).catch(complain) : undefined))}
+        >
+          Student copy
         </button>
         <button type="button" class="button" onClick={() => linkToDraft(source).then(setLink, complain)}>
           Make a link
@@ -163,13 +203,15 @@ function Openers({ onOpen }) {
   function choose(select) {
     const address = select.value;
     select.value = "";
-    onOpen(address === "." ? Promise.resolve(template) : findLesson(address).then(({ source }) => source));
+    const starter = starters.get(address);
+    onOpen(starter ? Promise.resolve(starter) : copyToEdit(address));
   }
   return (
     <>
       <select aria-label="Start from" onChange={({ currentTarget }) => choose(currentTarget)}>
         <option value="">Start from…</option>
         <option value=".">A new lesson</option>
+        <option value=".homework">A new homework</option>
         {outlines.map(({ id, title }, i) => (
           <option key={id} value={id}>
             {i + 1}. {title}

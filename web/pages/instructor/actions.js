@@ -1,16 +1,17 @@
 // What the lesson editor's buttons do with the text.
 
 import { engine } from "../../engine/client.js";
+import { checker } from "../../session/course/checker.js";
 import { lessonLinkFormat } from "../../session/course/formats.js";
 import { mostLessonBytes } from "../../session/course/lessonFile.js";
-import { parseLesson } from "../../session/course/library.js";
+import { findLesson, isBuiltIn, parseLesson } from "../../session/course/library.js";
 import { stepLink } from "../../session/course/outline.js";
-import { shelve, shelveEdition } from "../../session/course/shelf.js";
+import { fileOf, shelve, shelveEdition } from "../../session/course/shelf.js";
 import { history, openSession } from "../../session/session.js";
 import { toLink } from "../../session/share/envelope.js";
 import { bytes } from "../../ui/format.js";
 import { addressOf, download } from "../../ui/transfer.js";
-import { draftOf } from "./draft.js";
+import { draftOf, headerField } from "./draft.js";
 
 /** @import { NamedFile } from "../../engine/types" */
 
@@ -67,10 +68,35 @@ export function downloadDraft(source, id) {
   parseLesson(source).then(shelveEdition, () => {});
 }
 
-/** @param {string} source */
+/** A copy of a built-in lesson gets an id of its own. @param {string} address */
+export async function copyToEdit(address) {
+  const file = fileOf(await findLesson(address));
+  return isBuiltIn(address) ? file.replace(/^id:.*/m, `id: my-${address}`) : file;
+}
+
+/** Progress and hand-ins name a lesson by its id. @param {string} source */
+export async function idProblems(source) {
+  const id = headerField(source, "id");
+  if (!isBuiltIn(id) || fileOf(await findLesson(id)) === source) return [];
+  const line = source.split("\n").findIndex((text) => text.startsWith("id:")) + 1;
+  const message = `a built-in lesson has the id ${id}, so students' answers to the two would mix: give this lesson an id of its own`;
+  return [{ line, message }];
+}
+
+/** The author's file is kept for marking. @param {string} source */
+export async function downloadStudentCopy(source) {
+  const [lesson, copy] = [await parseLesson(source), await checker.studentCopy(source)];
+  download(`${lesson.id}-for-students.md`, new Blob([copy], { type: "text/markdown" }));
+  await shelveEdition(lesson);
+}
+
+/** The link to a homework holds its student copy. @param {string} source */
 export async function linkToDraft(source) {
   const lesson = await parseLesson(source);
-  const link = await toLink(lessonLinkFormat, { source });
+  const [taken] = await idProblems(source);
+  if (taken) throw new Error(`This lesson has a mistake on line ${taken.line}: ${taken.message}.`);
+  const { homework } = await checker.parse(source);
+  const link = await toLink(lessonLinkFormat, { source: homework ? await checker.studentCopy(source) : source });
   if (!link) throw new Error("This lesson is too long for a link. Download it, and share the file.");
   await shelveEdition(lesson);
   return addressOf(`#/course/open/${link}`);

@@ -42,6 +42,30 @@ export const template = [
   "",
 ].join("\n\n");
 
+/** A small homework to start from. */
+export const homeworkTemplate = [
+  header.replace("my-lesson", "my-homework").replace("My lesson", "My homework"),
+  "## Challenge: a new price",
+  fence("variant product", ["| item | price  |", "| bell | 10..30 |", "| pump | 40..90 |"]),
+  "Each student gets one row of the variant block, and one number from a range. This student's item is the {{item}}.",
+  fence("setup", [
+    "CREATE KEYSPACE shop WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};",
+    "USE shop;",
+    "CREATE TABLE prices (item text PRIMARY KEY, euros int, note text);",
+  ]),
+  fence("challenge new-price", ["Give the {{item}} the price {{price}}. Write no tombstone."]),
+  fence("condition The {{item}} costs {{price}}", [
+    "SELECT euros FROM prices WHERE item = '{{item}}';",
+    '=> rows: [["{{price}}"]]',
+    "=> points: 3",
+  ]),
+  fence("condition The table has no tombstone", ["SELECT * FROM prices;", "=> tombstones: 0", "=> hidden: yes"]),
+  fence("hint", ["An INSERT can leave a column out."]),
+  fence("solution", ["INSERT INTO prices (item, euros) VALUES ('{{item}}', {{price}});"]),
+  fence("wrong", ["INSERT INTO prices (item, euros, note) VALUES ('{{item}}', {{price}}, null);"]),
+  "",
+].join("\n\n");
+
 /** Read without the parser, since a draft may have mistakes. @param {string} text @param {"id" | "title"} field */
 export const headerField = (text, field) => new RegExp(`^${field}:(.*)`, "m").exec(text)?.[1].trim() ?? "";
 

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { homeOf } from "../../session/course/outline.js";
 import { attemptAt, saveAttempt } from "../../session/course/record.js";
 import { run } from "../../session/session.js";
-import { classes, shorten } from "../../ui/format.js";
+import { classes, count, shorten } from "../../ui/format.js";
 import { Scroller } from "../../ui/Panel.jsx";
 import { Code } from "../../views/code/Code.jsx";
 import { Aside } from "./Aside.jsx";
@@ -30,13 +30,18 @@ export function Goal(task) {
     const news = box.current.querySelector(".condition-why")?.getBoundingClientRect();
     if (news) box.current.scrollTop = news.bottom - box.current.getBoundingClientRect().bottom;
   }, [findings, trouble.value]);
-  const met = `${findings?.filter(({ met }) => met).length ?? 0} of ${challenge.conditions.length} met`;
+  const { withheld } = challenge;
+  const met =
+    withheld && verdict.value
+      ? `${verdict.value.earned} of ${verdict.value.points} points`
+      : `${findings?.filter(({ met }) => met).length ?? 0} of ${challenge.conditions.length} met`;
+  const offered = challenge.hints.length + (withheld ? 0 : 1);
   const standing = passed ? "✓ Solved" : isSolved(task) ? `Solved before · ${met}` : met;
   return (
     <section class={classes("goal", passed ? "passed" : (findings || hints > 0) && "begun")} aria-label="Goal">
       <header>
         <b role="status">{checking.value ? "Checking…" : standing}</b>
-        {hints <= challenge.hints.length && (
+        {hints < offered && (
           <button
             type="button"
             class="button"
@@ -58,6 +63,9 @@ export function Goal(task) {
         )}
         <Markers challenge={challenge} begun={Boolean(findings)} />
         <Conditions challenge={challenge} findings={findings} />
+        {Boolean(withheld?.points) && (
+          <p class="quiet">Your instructor checks more conditions, for {count(withheld?.points ?? 0, "more point")}.</p>
+        )}
         {challenge.drawn && <DrawnSolution {...task} />}
       </Scroller>
       <Help {...task} />
@@ -107,7 +115,7 @@ function Help(task) {
       {challenge.hints.slice(0, hints).map((text, i) => (
         <Aside key={i} label={`Hint ${i + 1}`} text={text} />
       ))}
-      {hints > challenge.hints.length && (
+      {hints > challenge.hints.length && !challenge.withheld && (
         <div class="lesson-command" role="note" aria-label="Solution" tabIndex={-1}>
           <button type="button" class="button" onClick={() => startOver(task).then(() => run(challenge.solution))}>
             Start over with this

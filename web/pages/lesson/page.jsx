@@ -17,7 +17,11 @@ import { openStep } from "./progress.js";
 let place;
 /** Counts the times that a step was asked for, so that a lesson which arrives late is dropped. */
 let visits = 0;
-const shown = signal(/** @type {{visit: number, place?: Place, problem?: string}} */ ({ visit: 0 }));
+const shown = signal(
+  /** @type {{visit: number, place?: Place, problem?: string, askId?: {title: string, onDone(): void}}} */ ({
+    visit: 0,
+  }),
+);
 
 /** The step on screen, unless its lesson is still loading. */
 export const openPlace = () => shown.value.place;
@@ -59,7 +63,9 @@ async function fetchAndShow(named, step) {
     const holder = index < 0 && holderOf(address, number);
     const other = holder && (await findLesson(holder));
     if (!wanted()) return;
-    if (other) show(other.id, other, indexAt(other, number, address));
+    if (lesson.student === "") {
+      shown.value = { visit, askId: { title: lesson.title, onDone: () => fetchAndShow(named, step) } };
+    } else if (other) show(other.id, other, indexAt(other, number, address));
     else show(address, lesson, index < 0 ? lesson.steps.length - 1 : index);
   } catch (error) {
     if (wanted()) shown.value = { visit, problem: /** @type {Error} */ (error).message };
@@ -67,10 +73,12 @@ async function fetchAndShow(named, step) {
 }
 
 const ControlsDrawer = lazy(() => import("../controls/Controls.jsx").then((module) => module.ControlsDrawer));
+const StudentId = lazy(() => import("./StudentId.jsx").then((module) => module.StudentId));
 const Faults = () => (offers("faults") ? <ControlsDrawer /> : null);
 
 function Shown() {
-  const { visit, place, problem } = shown.value;
+  const { visit, place, problem, askId } = shown.value;
+  if (askId) return <StudentId {...askId} />;
   if (place) return <LessonPanel visit={visit} {...place} />;
   return (
     <section class="panel lesson" aria-label="Lesson">
@@ -91,6 +99,8 @@ export const lessonPage = {
     const last = record.value.lessons.at(-1);
     visits++;
     openSession("lesson");
+    // Another id has another variant of a homework.
+    if (place?.lesson.student && place.lesson.student !== record.value.id) place = undefined;
     const isFirst = (address || last?.address || last?.id || first.id) === first.id;
     // A draft keeps its address as it changes.
     const isOpen = place?.address === address && !address?.endsWith(".draft");

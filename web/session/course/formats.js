@@ -12,9 +12,8 @@ import { expect } from "../share/envelope.js";
 /** How many of a step's commands were run, how many of the lesson's scripts were then undone, and what came next.
  * @typedef {{lesson: string, step: string, ran: number, undone: number, own: string[]}} StepWork */
 /** @typedef {{lesson: string, step: string, question: string, choice: string}} Guess */
-/** @typedef {{student: string, lessons: Visits[], attempts: Attempt[], steps: StepWork[], guesses: Guess[]}}
- * Progress */
-/** @typedef {{student: string, answers: Answer[]}} HandIn */
+/** @typedef {{student: string, id: string, lessons: Visits[], attempts: Attempt[], steps: StepWork[],
+ * guesses: Guess[]}} Progress */
 /** @typedef {{key: string, source: string, outline: import("./types").Outline}} Shelved */
 /** `edited` is a time in milliseconds, or 0 if it is not known.
  * @typedef {{id: string, text: string, edited: number}} Draft */
@@ -47,13 +46,13 @@ function entries(body, name, read) {
   );
 }
 
-/** @param {any} body @returns {string} */
-function studentOf({ student }) {
+/** @param {any} name @param {string} field @returns {string} */
+function readName(name, field) {
   expect(
-    isText(student) && student.length <= mostNameCharacters,
-    `"student" is not a name of at most ${mostNameCharacters} characters`,
+    isText(name) && name.length <= mostNameCharacters,
+    `"${field}" is not a name of at most ${mostNameCharacters} characters`,
   );
-  return student.trim();
+  return name.trim();
 }
 
 /** @param {any} entry @param {string} subject @returns {Answer} */
@@ -106,26 +105,17 @@ export const progressFormat = {
   noun: "progress",
   version: 2,
   read: (body) => ({
-    student: studentOf(body),
+    student: readName(body.student, "student"),
     lessons: entries(body, "lessons", readVisits),
     attempts: entries(body, "attempts", readAttempt).map((one) => (body.version === 1 ? upgradeAttempt(one) : one)),
     steps: body.version === 1 ? [] : entries(body, "steps", readStepWork),
     guesses: body.version === 1 ? [] : entries(body, "guesses", readGuess),
+    id: readName(body.id ?? "", "id"),
   }),
 };
 
-/** Only commands are read, so a score that someone has added counts for nothing. @type {Format<HandIn>} */
-export const handInFormat = {
-  name: "ringside-handin",
-  noun: "hand-in",
-  version: 1,
-  read(body) {
-    const answers = entries(body, "answers", readAnswer);
-    const distinct = new Set(answers.map(({ lesson, challenge }) => `${lesson}/${challenge}`));
-    expect(distinct.size === answers.length, "it answers a challenge twice");
-    return { student: studentOf(body), answers };
-  },
-};
+/** The Go package `marking` reads it. */
+export const handInFormat = { name: "ringside-handin", noun: "hand-in", version: 2 };
 
 /** A lesson's file inside a link. @type {Format<string>} */
 export const lessonLinkFormat = {

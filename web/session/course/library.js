@@ -12,18 +12,21 @@ import { shelf } from "./shelf.js";
 /** @type {Map<string, Whole>} */
 const parsed = new Map();
 
-/** @param {string} source @returns {Promise<Whole>} rejects with the file's first mistake */
+/** Whether a lesson or a homework of the course has this id. @param {string} id */
+export const isBuiltIn = (id) => loaders.has(id);
+
+/** Gives the student's own variant. @param {string} source @returns {Promise<Whole>} rejects with the file's first mistake */
 export async function parseLesson(source) {
-  const known = parsed.get(source);
-  if (known) return known;
-  const { lesson, problems } = await checker.parse(source);
+  const [known, student] = [parsed.get(source), record.value.id];
+  if (known && (known.student ?? student) === student) return known;
+  const { lesson, problems } = await checker.parse(source, student);
   if (!lesson) throw new Error(`This lesson has a mistake on line ${problems[0].line}: ${problems[0].message}.`);
   // A copy of a built-in lesson shares its saved work.
   const original = outlines.find(({ id }) => id === lesson.id);
   for (const { challenge } of lesson.steps) {
     if (challenge) challenge.home = original?.steps.find((step) => step.challenge === challenge.id)?.home;
   }
-  const whole = { ...lesson, source };
+  const whole = lesson.variant ? { ...lesson, source: lesson.variant, file: source, student } : { ...lesson, source };
   parsed.set(source, whole);
   return whole;
 }
@@ -48,7 +51,8 @@ export const heirsOf = (id) =>
 /** @param {string} address @returns {Promise<Whole>} */
 export async function findLesson(address) {
   const load = loaders.get(address);
-  if (load) return (await load()).default;
+  // The page has only the student copy of a homework, as text.
+  if (load) return load().then(({ default: built }) => (typeof built === "string" ? parseLesson(built) : built));
   const shelved = shelf.value.lessons.find(({ key }) => key === address);
   if (shelved) return parseLesson(shelved.source);
   if (!/^[a-z0-9-]+$/.test(address)) {

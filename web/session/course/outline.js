@@ -2,7 +2,7 @@
 export const challengeName = (title) => title.replace(/^Challenge: (.)/, (_, first) => first.toUpperCase());
 
 /** What the course map shows of a lesson. @param {import("./types").Lesson} lesson @returns {import("./types").Outline} */
-export const outlineOf = ({ id, title, minutes, week, summary, core, language, steps }) => ({
+export const outlineOf = ({ id, title, minutes, week, summary, core, language, variant, steps }) => ({
   id,
   title,
   minutes,
@@ -10,6 +10,7 @@ export const outlineOf = ({ id, title, minutes, week, summary, core, language, s
   summary,
   core,
   language,
+  varied: variant ? true : undefined,
   steps: steps.map(({ title, number, was, optional_minutes, challenge }) => ({
     title,
     number,

@@ -5,10 +5,10 @@ import { joinAttempts } from "./attempts.js";
 import { progressFormat } from "./formats.js";
 import { carryOver, keepWork, stored } from "./stored.js";
 
-/** @import { Attempt, Guess, HandIn, Progress, StepWork, Visits } from "./formats.js" */
+/** @import { Attempt, Guess, Progress, StepWork, Visits } from "./formats.js" */
 
 /** @type {Progress} */
-const blank = { student: "", lessons: [], attempts: [], steps: [], guesses: [] };
+const blank = { student: "", id: "", lessons: [], attempts: [], steps: [], guesses: [] };
 
 /** @template T @param {T[]} entries @param {Partial<T>} key */
 const find = (entries, key) =>
@@ -37,6 +37,7 @@ const joinVisits = (ours, theirs) => ({ ...ours, seen: [...new Set([...theirs.se
 /** @param {Progress} ours @param {Progress} theirs @returns {Progress} */
 const merge = (ours, theirs) => ({
   student: ours.student || theirs.student,
+  id: ours.id || theirs.id,
   lessons: joinLists(ours.lessons, theirs.lessons, ["id"], joinVisits),
   attempts: joinLists(ours.attempts, theirs.attempts, ["lesson", "challenge"], joinAttempts),
   steps: joinLists(ours.steps, theirs.steps, ["lesson", "step"]),
@@ -113,11 +114,9 @@ export function mergeProgress(other) {
   return added ? () => record.update((now) => carryOver(kind, after, now, before)) : undefined;
 }
 
-/** For each challenge, the commands that solved it, or else the latest. @returns {HandIn} */
-export const handIn = () => ({
-  student: record.value.student,
-  answers: record.value.attempts.flatMap(({ lesson, challenge, edition, scripts, solution, earlier }) => {
+/** For each challenge, the commands that solved it, or else the latest. A count of hints includes the solution. */
+export const bestAnswers = () =>
+  record.value.attempts.flatMap(({ lesson, challenge, edition, scripts, solution, earlier, hints }) => {
     const best = solution ?? (scripts.length ? scripts : earlier?.at(-1));
-    return best ? { lesson, challenge, edition, scripts: best } : [];
-  }),
-});
+    return best ? { lesson, challenge, edition, scripts: best, hints } : [];
+  });

@@ -11,6 +11,9 @@ import { keepWork, stored } from "./stored.js";
 /** @type {Shelf} */
 const empty = { drafts: [], lessons: [] };
 
+/** The text of a lesson as it was given, with all its variants. @param {Whole} lesson */
+export const fileOf = ({ file, source }) => file ?? source;
+
 /** @param {string} text @returns {Draft} one that is not saved yet */
 export const newDraft = (text) => ({
   id: crypto.getRandomValues(new BigUint64Array(1))[0].toString(36),
@@ -50,19 +53,21 @@ export const draftWith = (text) =>
 /** @param {Whole} lesson @param {string} suffix tells it from others of its id @returns {string} its address */
 export function shelve(lesson, suffix) {
   const key = `${lesson.id}.${suffix}`;
-  const entry = { key, source: lesson.source, outline: outlineOf(lesson) };
+  const entry = { key, source: fileOf(lesson), outline: outlineOf(lesson) };
   shelf.update((before) => merge({ ...empty, lessons: [entry] }, before));
   return key;
 }
 
 /** Each text gets an address of its own, so that no edition replaces another. @param {Whole} lesson */
-export const shelveEdition = async (lesson) => shelve(lesson, (await digest(new Blob([lesson.source]))).slice(0, 6));
+export const shelveEdition = async (lesson) => shelve(lesson, (await digest(new Blob([fileOf(lesson)]))).slice(0, 6));
 
 /** An outline that an earlier release made may lack fields. @param {Whole} lesson */
 export const renewOutline = (lesson) =>
   shelf.update((before) => ({
     ...before,
-    lessons: before.lessons.map((old) => (old.source === lesson.source ? { ...old, outline: outlineOf(lesson) } : old)),
+    lessons: before.lessons.map((old) =>
+      old.source === fileOf(lesson) ? { ...old, outline: outlineOf(lesson) } : old,
+    ),
   }));
 
 /** What the notice on screen would put back. It adds up, because the second click of a double-click removes more. */

@@ -5,6 +5,9 @@ export type * from "../../engine/go/lessons";
 export interface Lesson extends lessons.Lesson {
   /** The file, which the page adds. The first lesson starts without it. */
   source?: string;
+  /** If it has variants, `source` is the one for this student id, and `file` has them all. */
+  student?: string;
+  file?: string;
   steps: Step[];
 }
 
@@ -18,6 +21,8 @@ export interface Challenge extends lessons.Challenge {
 }
 
 export interface Outline extends Pick<Lesson, "id" | "title" | "minutes" | "week" | "summary" | "core" | "language"> {
+  /** Whether it depends on the student's id. */
+  varied?: boolean;
   /** An outline that an earlier release saved has no numbers. */
   steps: {
     title: string;

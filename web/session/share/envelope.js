@@ -25,11 +25,11 @@ export function expect(sound, flaw) {
 const mostInLink = (/** @type {Format<unknown>} */ format) => format.linkCharacters ?? limits.linkCharacters;
 const mebibytes = (/** @type {number} */ bytes) => `${bytes >> 20} MiB`;
 
-/** @param {Format<unknown>} format @param {object} body @param {number} [indent] */
+/** @param {Omit<Format<unknown>, "read">} format @param {object} body @param {number} [indent] */
 const seal = ({ name, version }, body, indent) =>
   new Blob([JSON.stringify({ format: name, version, ...body }, null, indent)], { type: "application/json" });
 
-/** @param {Format<unknown>} format @param {object} body */
+/** @param {Omit<Format<unknown>, "read">} format @param {object} body */
 export function toFile(format, body) {
   const file = seal(format, body, 1);
   if (file.size > limits.fileBytes) {

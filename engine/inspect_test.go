@@ -54,18 +54,18 @@ func TestContestSaysWhyEachVersionLoses(t *testing.T) {
 	for second, want := range map[string][]string{
 		"UPDATE t USING TIMESTAMP 6 SET v = 1" + row: {"gives 1: the highest timestamp",
 			"1 wins", "2 a newer write wins"},
-		"UPDATE t USING TIMESTAMP 5 SET v = 1" + row: {"gives 2: the timestamps tie",
+		"UPDATE t USING TIMESTAMP 5 SET v = 1" + row: {"gives 2: the timestamps are equal",
 			"2 wins", "1 same timestamp: the greater bytes win"},
-		"UPDATE t USING TIMESTAMP 5 AND TTL 9 SET v = 1" + row: {"gives 1: the timestamps tie",
+		"UPDATE t USING TIMESTAMP 5 AND TTL 9 SET v = 1" + row: {"gives 1: the timestamps are equal",
 			"1 wins", "2 same timestamp: a TTL wins"},
 		"DELETE v FROM t USING TIMESTAMP 5" + row: {"null: the winner is a tombstone",
 			" wins", "2 same timestamp: a tombstone wins"},
 		"DELETE FROM t USING TIMESTAMP 5" + row: {"null: a tombstone hides",
-			"2 under a row tombstone", " hides whatever is no newer"},
+			"2 under a row tombstone", " hides all that is not newer"},
 		"DELETE FROM t USING TIMESTAMP 5 WHERE p = 1;": {"null: a tombstone hides",
-			"2 under a partition tombstone", " hides whatever is no newer"},
+			"2 under a partition tombstone", " hides all that is not newer"},
 		"DELETE FROM t USING TIMESTAMP 5 WHERE p = 1 AND c > 0;": {"null: a tombstone hides",
-			"2 under a range tombstone", " hides whatever is no newer"},
+			"2 under a range tombstone", " hides all that is not newer"},
 	} {
 		w := watch(t, "(p int, c int, v int, PRIMARY KEY (p, c))")
 		w.run("UPDATE t USING TIMESTAMP 5 SET v = 2" + row + "\nnodetool flush\n" + second)

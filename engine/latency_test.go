@@ -111,7 +111,7 @@ func TestATraceHasTimes(t *testing.T) {
 		"sim slow n3 50ms\nCONSISTENCY QUORUM\nTRACING ON\nINSERT INTO t (p, v) VALUES (1, 1);").Trace.Steps
 	for _, want := range []engine.TraceStep{
 		{Activity: "n1 sent n2 the write.", Source: "n1"},
-		{Activity: "n2 sorted the write into its memtable.", Source: "n2", Elapsed: 200},
+		{Activity: "n2 added the write to its memtable, in sorted order.", Source: "n2", Elapsed: 200},
 		{Activity: "n2 sent n1 an acknowledgement.", Source: "n2", Elapsed: 300, SourceElapsed: 100},
 		{
 			Activity: "n1 answered the client after 0.5 ms, without waiting for n3.",

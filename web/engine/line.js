@@ -54,7 +54,7 @@ export class Line {
     const cancel = () => {
       this.#worker.postMessage({ id });
       // One command that is not cut into slices can be stopped only with the whole worker.
-      setTimeout(() => this.#waiting.has(id) && this.end("The command would not stop."), patienceMs);
+      setTimeout(() => this.#waiting.has(id) && this.end("The command did not stop."), patienceMs);
     };
     signal?.addEventListener("abort", cancel);
     await Promise.allSettled([reply]);

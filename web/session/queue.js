@@ -135,7 +135,7 @@ let recovering = false;
 restarts.subscribe((count) => {
   // If the recovery is what kills the worker, trying again would never end.
   if (count === 0 || recovering) return;
-  notify({ text: "The engine stopped and was started again. Your history rebuilds the cluster, so nothing is lost." });
+  notify({ text: "The engine stopped and was started again. The page runs your commands again, so nothing is lost." });
   recovering = true;
   Promise.allSettled([enqueue((same) => same)]).then(() => {
     recovering = false;

@@ -63,7 +63,7 @@ export function watchRelease() {
   try {
     if (embedded || !sessionStorage.getItem(arrivingKey)) return;
     sessionStorage.removeItem(arrivingKey);
-    notify({ text: "Ringside has been updated, so the page reloaded. Your work is as you left it.", brief: true });
+    notify({ text: "Ringside has been updated, so the page reloaded. Your work has not changed.", brief: true });
   } catch {
     // Where storage is blocked, the page never reloads by itself.
   }

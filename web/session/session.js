@@ -208,7 +208,9 @@ export const redo = (/** @type {{event?: number}} */ { event } = {}) => goTo(end
 /** Lets COPY and SOURCE read a file by this name. @param {string} name @param {Blob} given */
 export async function addFile(name, given) {
   if (isRemote.peek()) {
-    throw new Error("The live cluster takes no files. Paste the commands, or start the server with --script FILE.");
+    throw new Error(
+      "The live cluster cannot read files from this page. Paste the commands, or start the server with --script FILE.",
+    );
   }
   if (given.size > mostFileBytes) {
     throw new Error(`${name} is ${bytes(given.size)}, and a file may be at most ${bytes(mostFileBytes)}.`);

@@ -60,7 +60,7 @@ test("files that are dropped or picked", async (t) => {
     assert.ok(await importButton.isDisabled());
     await preview.getByRole("radio", { name: "1958 to 1965" }).check();
     await shows(preview, "1965-03-14 · 1958-12-25");
-    await preview.getByText("1 bad row would be left out").click();
+    await preview.getByText("1 bad row would not be imported").click();
     await shows(preview, "Line 4: Invalid row length 1 should be 3");
     await preview.getByLabel("Type of pay").selectOption("double");
     await shows(preview, "1.2346e+05 · 0.1");

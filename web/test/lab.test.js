@@ -95,8 +95,8 @@ test("the Lab", async (t) => {
     await expectCells(
       page,
       "Column humidity",
-      /tombstone.*left out of index.*Contract broken/,
-      /sentinel.*filed as real/,
+      /tombstone.*not included in index.*Contract broken/,
+      /sentinel.*treated as real/,
     );
     await page.evaluate(() => location.assign("#/lab/AAAA"));
     await shows(page.locator("body"), "This link is damaged");

@@ -203,7 +203,7 @@ test("after a scan, a replica tells only what it read of this partition", async 
   await screen.run(`${keyspace} CREATE TABLE loans (k text, c int, v int, PRIMARY KEY (k, c)); ${rows.join("")}
     INSERT INTO loans (k, c, v) VALUES ('ana', 2, 2); SELECT * FROM loans WHERE v = 1 ALLOW FILTERING;`);
   await screen.cluster.getByRole("button", { name: "Open the partition ana" }).first().click();
-  await shows(screen.partition, "read 2, threw away 1");
+  await shows(screen.partition, "read 2, discarded 1");
   const parts = await screen.partition.locator(".node-part").allTextContents();
-  assert.deepEqual(parts.sort(), ["asked", "asked", "read 2, threw away 1"]);
+  assert.deepEqual(parts.sort(), ["asked", "asked", "read 2, discarded 1"]);
 });

@@ -2,7 +2,7 @@ import "./key.css";
 import { classes } from "../ui/format.js";
 
 const groups = [
-  { role: "partition", caption: "partition key", purpose: "picks the nodes" },
+  { role: "partition", caption: "partition key", purpose: "chooses the nodes" },
   { role: "clustering", caption: "clustering", purpose: "sorts the rows" },
   { role: "other", caption: "not in the key", purpose: "" },
 ];

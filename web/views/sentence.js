@@ -27,8 +27,8 @@ function rangeSentence({ cluster, partition }) {
   if (!partition) return undefined;
   const others = partition.replicas.map(({ node }) => node).filter((node) => node !== partition.owner);
   const copies = others.length ? ` The other ${others.length > 1 ? "copies are" : "copy is"} on ${list(others)}.` : "";
-  if (cluster.partitioner !== "sha256-mod") return `The token falls in a range of ${partition.owner}.${copies}`;
-  return `The token's remainder picks the node ${partition.owner}.${copies}`;
+  if (cluster.partitioner !== "sha256-mod") return `The token is in a range that ${partition.owner} owns.${copies}`;
+  return `The token's remainder chooses the node ${partition.owner}.${copies}`;
 }
 
 /** @param {Event[]} now */
@@ -66,8 +66,8 @@ function workSentence(now) {
   const total = (/** @type {"count" | "kept"} */ field) => merges.reduce((sum, merge) => sum + (merge[field] ?? 0), 0);
   const thrown = total("count") - total("kept");
   const nodes = nodesOf(merges);
-  const reads = `${they(nodes, "reads", "read")} ${count(total("count"), "row")}${nodes.length > 1 ? " in all" : ""}`;
-  return thrown ? `${reads}, and ${count(thrown, "row is", "rows are")} thrown away.` : `${reads}.`;
+  const reads = `${they(nodes, "reads", "read")} ${count(total("count"), "row")}${nodes.length > 1 ? " in total" : ""}`;
+  return thrown ? `${reads}, and ${count(thrown, "row is", "rows are")} discarded.` : `${reads}.`;
 }
 
 /** What the node that is open did, in the words of its own picture. @param {Event[]} events @param {Scene} scene */
@@ -131,12 +131,12 @@ export function sentenceOf({ phase, seen, now, result, work = 0, sentence }, sce
   if (sentence) return sentence;
   if (phase === "before" || !result) return "";
   if (phase === "rest") return summary(result, scene, manner);
-  if (phase === "lapse") return `Time-lapse: ${Math.round(work * 100)}% done.`;
+  if (phase === "lapse") return `The command is ${Math.round(work * 100)}% done. It is shown at high speed.`;
   const own = now.findLast(({ node }) => node === scene.query.node) ?? now[now.length - 1];
   /** @type {Partial<Record<Cue["phase"], () => string | undefined>>} */
   const plain = {
     key: () => scene.partition && `The command gives the partition key ${keyText(scene.partition)}.`,
-    token: () => "The key is turned into a number, its token.",
+    token: () => "A hash function turns the key into a number, which is called the token.",
     range: () => rangeSentence(scene),
     send: () => sendSentence(now),
     work: () => workSentence(now),

@@ -21,7 +21,7 @@ var messageNouns = map[Verb]string{
 	verbRepair: "what it was missing", verbHint: "its hints", verbBatchLog: "a copy of the batch",
 	verbPrepare: "a Paxos prepare", verbPromise: "a promise", verbPropose: "the proposal",
 	verbAccept: "its acceptance", verbRefuse: "a refusal", verbCommit: "the commit",
-	verbIncrement: "the increment to lead",
+	verbIncrement: "the counter update that it must coordinate",
 }
 
 func messageEvent(log *event.Log, m *message, kind event.Kind, ending string) event.Event {
@@ -116,7 +116,7 @@ func logApply(log *event.Log, n *Node, m *mutation) {
 			quoted += len(r.Clustering)
 		}
 	}
-	e.Kind, e.Text = event.Apply, n.Name+" sorted the write into its memtable."
+	e.Kind, e.Text = event.Apply, n.Name+" added the write to its memtable, in sorted order."
 	log.Add(e)
 }
 
@@ -164,7 +164,7 @@ func (r *Request) logSweep(p *plan, keys *read.KeyRange, contacts []*Node) {
 	e.Text = fmt.Sprintf("%s asked %s for the tokens after %s up to %s.", e.Node, list(contacts), e.From, e.Token)
 	if keys.Modulus > 0 {
 		e.From, e.Token = "", strconv.FormatInt(keys.Remainder, 10)
-		e.Text = fmt.Sprintf("%s asked %s for the tokens that leave %d when divided by %d.",
+		e.Text = fmt.Sprintf("%s asked %s for the tokens that have remainder %d when divided by %d.",
 			e.Node, list(contacts), keys.Remainder, keys.Modulus)
 	}
 	if !r.Log.On() {
@@ -175,7 +175,7 @@ func (r *Request) logSweep(p *plan, keys *read.KeyRange, contacts []*Node) {
 		} else if keys.Modulus > 0 {
 			e.From = strconv.Itoa(int(keys.Remainder) - 1)
 		}
-		e.Reason, e.Replicas, e.Text = rest, nil, "The sweep went on, in more steps than are recorded."
+		e.Reason, e.Replicas, e.Text = rest, nil, "The scan continued. Its later steps are not recorded."
 	}
 	r.Log.Add(e)
 }
@@ -200,7 +200,7 @@ func (rd *reader) logSlice(key row.Key) {
 	if sink.First != nil {
 		e.Rows = []string{sink.First.Clustering.Hex(), sink.Last.Clustering.Hex()}
 	}
-	e.Text = fmt.Sprintf("%s took %s from the partition %s.", e.Node, event.Count(e.Count, "row"), e.Label)
+	e.Text = fmt.Sprintf("%s read %s from the partition %s.", e.Node, event.Count(e.Count, "row"), e.Label)
 	rd.Log.Point(event.Focus{Table: e.Table, Key: e.Key})
 	rd.Log.Add(e)
 }
@@ -237,12 +237,12 @@ func (r *Request) summariseRead(cmd *read.Command, returned int) {
 	}
 	stats, self := r.Stats(), r.coordinator.Name
 	partitions := event.Count(stats.Partitions, "partition")
-	route := fmt.Sprintf("%s went straight to %s for %s", self, crowd(stats.Nodes), partitions)
+	route := fmt.Sprintf("%s asked only %s for %s", self, crowd(stats.Nodes), partitions)
 	switch {
 	case cmd.ResumesScan:
-		route = fmt.Sprintf("The scan went on where its page before had ended, on %s", crowd(stats.Nodes))
+		route = fmt.Sprintf("The scan continued from the end of its previous page, on %s", crowd(stats.Nodes))
 	case cmd.Scan != nil:
-		route = fmt.Sprintf("With no partition key to go by, %s swept the ring, meeting %s on %s",
+		route = fmt.Sprintf("The query gives no partition key, so %s scanned the ring and found %s on %s",
 			self, partitions, crowd(stats.Nodes))
 	case slices.Contains(stats.Nodes, self):
 		route = fmt.Sprintf("%s read %s from its own copy", self, partitions)
@@ -251,14 +251,14 @@ func (r *Request) summariseRead(cmd *read.Command, returned int) {
 			route += " and from " + crowd(others)
 		}
 	}
-	work := event.Count(stats.SSTables, "SSTable") + " read"
+	work := []string{"opened " + event.Count(stats.SSTables, "SSTable")}
 	if stats.RowsScanned > returned {
-		work += ", " + event.Count(stats.RowsScanned, "row") + " examined"
+		work = append(work, "examined "+event.Count(stats.RowsScanned, "row"))
 	}
 	if r.repaired {
-		work += ", a stale replica repaired"
+		work = append(work, "repaired a stale replica")
 	}
-	r.summarise("%s: %s, %s fetched.", route, work, event.Count(returned, "row"))
+	r.summarise("%s. The query %s.", route, event.List(append(work, "fetched "+event.Count(returned, "row"))))
 }
 
 // crowd names a few nodes, and counts many.

@@ -20,8 +20,8 @@ func (p *proposer) gaveUp() error {
 	failure := p.timeoutClass.Errorf(
 		"CAS operation timed out: received 0 of %d required responses after %d contention retries",
 		total(p.plan.demands), p.contentions)
-	text := "Other clients overtook " + p.coordinator.Name + " again and again for " +
-		units.Time(p.c.settings.ContentionTimeout) + ", so it gave up."
+	text := "Other clients had higher ballots than " + p.coordinator.Name + " for " +
+		units.Time(p.c.settings.ContentionTimeout) + ", so it stopped trying."
 	return p.fail(failure, 0, text)
 }
 
@@ -29,12 +29,12 @@ func (p *proposer) gaveUp() error {
 func (p *proposer) unknownResult(own *proposal, accepts []*Node) error {
 	failure := fault.CasWriteUnknown.Errorf(
 		"CAS operation result is unknown - proposal accepted by %d but not a quorum.", len(accepts))
-	advice := "That client may finish it. Read at SERIAL to find out."
+	advice := "That client may finish it. Read at SERIAL to learn the result."
 	if own.encoded == nil {
 		advice = "It held no write, so it is safe to run the statement again."
 	}
 	return p.fail(failure, len(accepts),
-		"Another client overtook this proposal after "+list(accepts)+" had accepted it. "+advice)
+		"Another client replaced this proposal after "+list(accepts)+" had accepted it. "+advice)
 }
 
 func (p *proposer) fail(failure *fault.Error, received int, text string) error {

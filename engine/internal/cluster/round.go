@@ -98,7 +98,7 @@ func (r *Request) timeout(class fault.Class, wait int64, p *plan, answered []*No
 		r.coordinator.Name, units.Time(wait), event.Count(total(p.demands), "answer"), p.level, have)
 	if r.disconnected() {
 		failure = class.Errorf("The connection to %s was lost", r.coordinator.Name)
-		text = r.coordinator.Name + " stopped before it could answer, so the client cannot tell what happened."
+		text = r.coordinator.Name + " stopped before it could answer, so the client cannot know what happened."
 	}
 	failure.Shortfall = &fault.Shortfall{Level: p.level.String(), Required: total(p.demands), Received: have}
 	r.waited += wait

@@ -111,9 +111,9 @@ func (v *viewer) drawContender(it *row.Item) Contender {
 	case !stands:
 		c.Why = reasons[it.Fate]
 	case it.Kind != row.KindCell:
-		c.Why = "hides whatever is no newer"
+		c.Why = "hides all that is not newer"
 	case it.IsCounter(v.table):
-		c.Why = "counts in the sum"
+		c.Why = "is added to the sum"
 	default:
 		c.Why = "wins"
 	}
@@ -129,7 +129,7 @@ func (v *viewer) verdict(column *schema.Column, winners []row.Cell, versions []r
 	case len(versions) == 0:
 		return gives + "null: no cell is stored."
 	case len(winners) == 0:
-		return gives + "null: a tombstone hides whatever is no newer than it."
+		return gives + "null: a tombstone hides every version that is not newer than it."
 	case live == nil && winners[0].Life == row.Expiring:
 		return gives + "null: the winner has expired, and still hides older versions."
 	case live == nil:
@@ -140,9 +140,9 @@ func (v *viewer) verdict(column *schema.Column, winners []row.Cell, versions []r
 	case v.table.HasCounters():
 		return value + ": the sum of each node's newest shard."
 	case column.Type.MultiCell():
-		return value + ": each element is a cell, with a winner of its own."
+		return value + ": each element is a cell, and each has its own winner."
 	case slices.ContainsFunc(versions, tied):
-		return value + ": the timestamps tie, so a fixed rule decides."
+		return value + ": the timestamps are equal, so a fixed rule decides."
 	case slices.ContainsFunc(versions, beaten):
 		return value + ": the highest timestamp wins, wherever it is stored."
 	default:

@@ -153,15 +153,15 @@ func (v *viewer) drawBloom(t *sstable.SSTable, holds bool) Bloom {
 	filter := t.Filter()
 	switch {
 	case filter == nil:
-		drawn.Verdict = "There is no filter, since bloom_filter_fp_chance was 1."
+		drawn.Verdict = "There is no filter, because bloom_filter_fp_chance was 1."
 		return drawn
 	case v.key == nil:
 	case holds:
-		drawn.Verdict = "Maybe: every probed bit is 1. The index confirms it."
+		drawn.Verdict = "Maybe: all bits of this key are 1. The index confirms that the key is here."
 	case t.MayHold(*v.key):
-		drawn.Verdict = "Maybe: every probed bit is 1. But the key is not here: a false positive."
+		drawn.Verdict = "Maybe: all bits of this key are 1. But the key is not here. This is a false positive."
 	default:
-		drawn.Verdict = "No: a probed bit is 0, so the key cannot be here."
+		drawn.Verdict = "No: one of this key's bits is 0, so the key cannot be here."
 	}
 	drawn.Bits = filter.Cap()
 	if v.key != nil {

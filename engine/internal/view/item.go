@@ -39,7 +39,7 @@ var reasons = [...]string{
 	row.CollectionCleared: "its collection was cleared",
 	row.ColumnDropped:     "its column was dropped",
 	row.HiddenElsewhere:   "hidden by another SSTable",
-	row.Disowned:          "no longer this node's",
+	row.Disowned:          "this node no longer owns it",
 	row.Purged:            "gc_grace is over",
 	row.HeldByGrace:       "gc_grace is not over",
 	row.HeldByOverlap:     "held back by ",

@@ -32,7 +32,7 @@ export function Reference() {
       <input
         type="search"
         aria-label="Search the commands"
-        placeholder="Search, as for TTL or repair"
+        placeholder="Search (for example, TTL or repair)"
         onInput={({ currentTarget }) => setQuery(currentTarget.value)}
       />
       <Scroller>

@@ -32,7 +32,7 @@ export function Forecast({ tally, results, columns, partial }) {
           `${count(tally.tombstones, "empty field")} would be written as ${tally.tombstones === 1 ? "a tombstone" : "tombstones"}. `}
         {tally.clash ? (
           <span class="import-note bad">
-            <b>{count(tally.overwritten, "row")} would be overwritten</b> where a later one has the same key, such as
+            <b>{count(tally.overwritten, "row")} would be overwritten</b> because a later row has the same key, such as
             line {tally.clash[0]} by line {tally.clash[1]}. Add a clustering column that tells them apart.
           </span>
         ) : (
@@ -41,7 +41,7 @@ export function Forecast({ tally, results, columns, partial }) {
       </p>
       {error && (
         <details class="import-note warn">
-          <summary>{count(tally.rejected, "bad row")} would be left out</summary>
+          <summary>{count(tally.rejected, "bad row")} would not be imported</summary>
           <pre>{badLines.join("\n")}</pre>
           {error.hint}
         </details>
@@ -70,7 +70,7 @@ function Sizes({ tally: { sizes, largest } }) {
         title="Rows in the largest partitions"
         bars={largest.map((p) => ({ label: p.key, n: p.rows, detail: `${bytes(p.bytes)} of values` }))}
       />
-      <Bars title="Partitions, by their rows" bars={spread} />
+      <Bars title="Partitions, by their number of rows" bars={spread} />
     </div>
   );
 }

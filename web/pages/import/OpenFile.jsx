@@ -39,7 +39,10 @@ function useDropZone() {
 
 /** An item of a menu. */
 export const OpenFile = () => (
-  <label class="open-file" title="A CSV file, a CQL script or a saved scenario. Or drop it on the page.">
+  <label
+    class="open-file"
+    title="Open a CSV file, a CQL script or a saved scenario. You can also drop the file on the page."
+  >
     Open file
     <input
       type="file"

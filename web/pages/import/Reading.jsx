@@ -46,7 +46,7 @@ export function Reading({ guess, onChange }) {
 function Prompt({ question: { kind, value, column }, columns }) {
   const text = <code>{value}</code>;
   const name = <code>{columns[column]?.name}</code>;
-  if (kind === "escape") return <>What is the backslash in {text}?</>;
+  if (kind === "escape") return <>What does the backslash in {text} mean?</>;
   if (kind === "title" || kind === "header") return <>What is the row {text}?</>;
   return kind === "century" ? (
     <>

@@ -52,7 +52,7 @@ export function DesignForm({ design, index }) {
         onChange={chooseStrategy}
       />
       <details class="whole">
-        <summary>More, and its commands</summary>
+        <summary>More options, and the commands of this design</summary>
         {text("Compaction options", "tuning")}
         {text("More options for sim generate", "options")}
         {text("Commands after CREATE TABLE", "commands")}
@@ -108,7 +108,7 @@ function KeyPicker({ design: { partition, clustering }, names, change }) {
   return (
     <>
       {picker("Partition key", partition, togglePartition, "")}
-      {picker("Clustering columns, in the order clicked", clustering, cycleClustering, " ↑")}
+      {picker("Clustering columns, in the order that you click them", clustering, cycleClustering, " ↑")}
     </>
   );
 }

@@ -36,7 +36,8 @@ export function Designs() {
       <header>
         <h3>Designs</h3>
         <p class="quiet">
-          Each runs on a cluster of its own.{questions.length > 0 && " The first two tests are about the first query."}
+          Each design runs on its own cluster.
+          {questions.length > 0 && " The first two tests are about the first query."}
         </p>
         <div class="lab-actions">
           <button type="button" class="button primary" aria-expanded={editing} onClick={() => setEditing(!editing)}>
@@ -91,15 +92,15 @@ function Tests({ findings: { answers, signals, bound, warnings } }) {
   if (first) {
     const { ok, stats } = first.result;
     const isRight = ok && !first.check?.missing && !first.check?.extra;
-    tests.push([ok && !first.sweeps, "The query knows the key", "The query lacks the key"]);
+    tests.push([ok && !first.sweeps, "The query knows the key", "The query does not know the key"]);
     tests.push([
       isRight && stats?.partitions === 1,
       "One partition has the answer",
       isRight ? "Many partitions are read" : `The query ${ok ? "gets the wrong rows" : "does not run"}`,
     ]);
   }
-  if (bound) tests.push([bound !== "nothing", "Partitions stop growing", "Partitions grow for ever"]);
-  tests.push([!skewed, "The load is spread", "The load is lopsided"]);
+  if (bound) tests.push([bound !== "nothing", "Partitions stop growing", "Partitions never stop growing"]);
+  tests.push([!skewed, "The load is even", "The load is uneven"]);
   return (
     <ul>
       {tests.map(([passes, good, bad]) => (

@@ -60,8 +60,10 @@ export function Growth() {
     <>
       <section class="across" aria-label="Projection">
         <header>
-          <h3>A projection, on paper</h3>
-          <p class="quiet">Sizes measured here, multiplied out to the rate that you enter. None of this was run.</p>
+          <h3>A projection by calculation</h3>
+          <p class="quiet">
+            The measured sizes are multiplied to match the rate that you enter. These amounts were not run.
+          </p>
           <div class="lab-form">
             {input("Events a second", "rate", ranges.rate)}
             {input("Nodes", "nodes", ranges.plannedNodes)}
@@ -70,21 +72,25 @@ export function Growth() {
         </header>
         <figure class="whole">
           <figcaption>
-            <b>Rows in the largest partition, on log scales.</b> A line that never levels off is a partition that never
-            stops growing.
+            <b>Rows in the largest partition, on log scales.</b> If a line never becomes flat, its partition never stops
+            growing.
           </figcaption>
           {problem ? <p class="bad">{problem}</p> : <Chart projections={projections} />}
         </figure>
       </section>
-      {line("Does it stay in bounds?", "The usual guides are 100,000 rows and 100 MB a partition.", (p, i) => (
-        <Verdict projection={p} index={i} />
-      ))}
+      {line(
+        "Do partitions stay small enough?",
+        "The usual advice is at most 100,000 rows and 100 MB in one partition.",
+        (p, i) => (
+          <Verdict projection={p} index={i} />
+        ),
+      )}
       {line("Projected sizes", "Rows, cells and bytes of the largest partition, and the mean data on a node.", (p) => (
         <Sizes projection={p} />
       ))}
       {line(
         "The arithmetic",
-        "For a year. Bytes are this engine's encoding of live rows, with no tombstones, compression, indexes or room for compaction.",
+        "These figures are for one year. Bytes count live rows in this engine's format. They do not include tombstones, compression, indexes or space for compaction.",
         (p) => (
           <Arithmetic projection={p} />
         ),
@@ -124,10 +130,10 @@ function Verdict({ projection: { bound, life, horizons: ahead, bucket, shards },
   const design = comparison.value.designs[index];
   const over = ahead.findIndex((horizon) => horizon.over);
   const stops = {
-    nothing: "✗ Unbounded: nothing ends a partition.",
-    bucket: `✓ Its bucket ends a partition after ${duration(life)}.`,
-    ttl: `✓ Rows expire after ${duration(life)}, though their tombstones stay until compacted.`,
-    key: "✓ In this run, no partition went on growing.",
+    nothing: "✗ Unbounded: a partition never stops growing.",
+    bucket: `✓ The bucket starts a new partition after ${duration(life)}.`,
+    ttl: `✓ Rows expire after ${duration(life)}, but their tombstones stay until a compaction.`,
+    key: "✓ In this run, every partition stopped growing.",
   };
   const change = { bucket: bucket / 3600, shards: shards * design.shards };
   return (
@@ -135,11 +141,11 @@ function Verdict({ projection: { bound, life, horizons: ahead, bucket, shards },
       <p class={bound === "nothing" ? "bad" : "good"}>{stops[bound]}</p>
       <p class={over < 0 ? "good" : "bad"}>
         {over < 0
-          ? "✓ Inside the guides for a year."
-          : `✗ Past the guides within ${over ? "a" : "an"} ${horizons[over]}.`}
+          ? "✓ Within the advised limits for a year."
+          : `✗ Over the advised limits within ${over ? "a" : "an"} ${horizons[over]}.`}
       </p>
       {bucket > 0 && change.shards > ranges.shards[1] && (
-        <p>Even an hour's bucket would need {count(change.shards, "shard")}: choose a finer key.</p>
+        <p>Even a bucket of one hour would need {count(change.shards, "shard")}. Add a column to the partition key.</p>
       )}
       {bucket > 0 && change.shards <= ranges.shards[1] && (
         <button type="button" class="button" onClick={() => editDesign(index, change)}>
@@ -202,8 +208,8 @@ function Arithmetic({ projection: p }) {
           `${rowRate} rows/s × ${figure(100 * p.share)}% to the busiest key × ${seconds(p.life)}`,
           `${roughly(last.rows)} rows`,
         ],
-    [`${roughly(last.rows)} × ${figure(p.cellsPerRow)} cells a row`, `${roughly(last.cells)} cells`],
-    [`${roughly(last.rows)} × ${figure(p.bytesPerRow)} B a row`, size(last.bytes)],
+    [`${roughly(last.rows)} × ${figure(p.cellsPerRow)} cells per row`, `${roughly(last.cells)} cells`],
+    [`${roughly(last.rows)} × ${figure(p.bytesPerRow)} B per row`, size(last.bytes)],
     [
       `${rowRate} rows/s × ${seconds(Math.min(year, p.ttl || year))} × ${figure(p.bytesPerRow)} B × RF ${p.copies} ÷ ${count(nodes, "node")}`,
       `${size(last.nodeBytes)} a node`,
@@ -217,7 +223,9 @@ function Arithmetic({ projection: p }) {
         </li>
       ))}
       {p.rowsPerEvent < mostlyKept && (
-        <li class="warn">Many rows were overwritten or deleted. This assumes that the same share always will be.</li>
+        <li class="warn">
+          Many rows were overwritten or deleted. The projection assumes that this share stays the same.
+        </li>
       )}
     </ol>
   );

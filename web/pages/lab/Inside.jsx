@@ -32,7 +32,7 @@ export function Inside() {
         </h2>
         <Key design={design} />
         <p class="quiet">
-          A copy of this design's cluster. Nothing that you do here changes the comparison or the sandbox.
+          This is a copy of the design's cluster. Nothing that you do here changes the comparison or the sandbox.
         </p>
         {wanted.findings.answers.map(({ result }, i) => (
           <CommandButton key={i} command={result.command}>

@@ -124,8 +124,8 @@ function Cells() {
   return (
     <>
       <p class="lab-note">
-        An absent cell stores nothing, a null stores a tombstone that reads must step over, and a sentinel passes for a
-        real value. Mark a column as required to find the rows that lack it.
+        An absent cell stores nothing. A null stores a tombstone, which makes reads slower. A sentinel is treated as a
+        real value. Mark a column as required to find the rows that have no value in it.
       </p>
       <Contract subjects={subjects} terms={comparison.value.terms} onTerms={(terms) => edit({ terms })} />
     </>

@@ -19,8 +19,8 @@ export function Latency() {
     <>
       <h3>Latency</h3>
       <p class="quiet">
-        Model figures for the workload and the everyday queries. Half of the requests took p50 or less, and 99 in 100
-        took p99 or less.
+        These times come from a model, for the workload and the everyday queries. Half of the requests took p50 or less,
+        and 99 in 100 took p99 or less.
       </p>
     </>
   );

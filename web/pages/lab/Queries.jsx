@@ -72,8 +72,7 @@ export function Queries() {
       })}
       <Latency />
       <p class="lab-note">
-        Each design is asked in the best way that it accepts, and its rows are checked against a table that keeps every
-        row in order.{" "}
+        Each design gets the best query that it accepts. The rows that it returns are compared with the correct answer.{" "}
         {questions.length < ranges.questions[1] && (
           <button type="button" class="button" onClick={add}>
             Add a query
@@ -86,11 +85,9 @@ export function Queries() {
 
 /** How the engine found the rows, and how good that is. @param {Answer} answer @returns {[string, string]} */
 function route({ result: { stats }, filters, sweeps }) {
-  if (sweeps) return filters ? ["bad", "Scans the ring, filtering"] : ["warn", "Asks round the ring"];
+  if (sweeps) return filters ? ["bad", "Scans the ring and filters"] : ["warn", "Asks the whole ring"];
   if (filters) return ["warn", "Needs ALLOW FILTERING"];
-  return stats?.partitions === 1
-    ? ["good", "Straight to one partition"]
-    : ["warn", `Merges ${stats?.partitions} partitions`];
+  return stats?.partitions === 1 ? ["good", "Reads one partition"] : ["warn", `Merges ${stats?.partitions} partitions`];
 }
 
 /** Bars are drawn against the dearest design. @param {{answer: Answer, all: Stats[], onWatch(): void}} props */

@@ -19,7 +19,7 @@ const costs = [
   },
   {
     title: "Read amplification",
-    meaning: "SSTables that a read of one partition had to open, in each stretch of time.",
+    meaning: "SSTables that a read of one partition had to open, in each period of time.",
     unit: "",
     of: (now, before) => (now.sstablesRead - (before?.sstablesRead ?? 0)) / (now.reads - (before?.reads ?? 0)) || 0,
   },
@@ -44,7 +44,7 @@ export function Race() {
   }
   return (
     <p class="lab-note">
-      This comparison was not sampled while its rows arrived.{" "}
+      This comparison was not measured while its rows were written.{" "}
       <button type="button" class="button" onClick={() => edit({ race: true })}>
         Run it again, and plot amplification
       </button>{" "}

@@ -8,8 +8,8 @@ export function Signals() {
   return (
     <>
       <p class="lab-note">
-        The eight things to watch in production, after the workload and the everyday queries. Each figure is the worst
-        case. Click a bar to see the partition or node behind it.
+        Watch these eight signals on a real cluster. Here they are measured after the workload and the everyday queries.
+        Each figure is the worst case. Click a bar to see its partition or node.
       </p>
       {measured[0]?.map(({ title, meaning }, s) => {
         const most = Math.max(...measured.flatMap((signals) => signals[s].bars?.map(({ value }) => value) ?? []));

@@ -24,7 +24,7 @@ const byDevice = (name, more) => design(name, "tenant_id, device_id", "event_tim
 const atlasmart = {
   title: "AtlasMart keys",
   about:
-    "Forty sensors report for three days, and tenant t1 owns half of them. Four tables take the same readings and the same questions. Which key would you keep?",
+    "Forty sensors report for three days, and tenant t1 owns half of them. Four tables get the same readings and the same questions. Which key would you keep?",
   nodes: 4,
   replicas: 3,
   rows: 7200,
@@ -62,7 +62,7 @@ const compaction = {
   ...atlasmart,
   title: "Compaction race",
   about:
-    "One key, four compaction strategies. Readings expire after four hours, and each read takes all that a device has left. Each strategy saves one cost by paying another.",
+    "Four tables have the same key and different compaction strategies. Readings expire after four hours, and each read returns all live readings of one device. Each strategy makes one cost lower and another cost higher.",
   nodes: 1,
   replicas: 1,
   rows: 14400,
@@ -80,7 +80,7 @@ const compaction = {
     }),
     byDevice("Unified", { compaction: "Unified" }),
   ],
-  questions: [question("What has device d7 reported that is still kept?", d7), atlasmart.questions[1]],
+  questions: [question("Which readings of device d7 have not expired?", d7), atlasmart.questions[1]],
 };
 
 /** @param {string} name @param {string} written how a missing humidity is written */
@@ -98,7 +98,7 @@ const sparse = {
   ...atlasmart,
   title: "Sparse cells",
   about:
-    "Firmware 1.0 measures no humidity. One application leaves the cell out, one writes null, and one writes -999. See what each costs, and what it does to the answers.",
+    "Firmware 1.0 measures no humidity. One application writes no cell, one writes null, and one writes -999. See what each costs, and how it changes the answers.",
   rows: 1200,
   commands: "sim set materialized_views_enabled=true",
   designs: [
@@ -147,7 +147,7 @@ const queue = {
   ...atlasmart,
   title: "A queue",
   about:
-    "Messages are deleted as they are consumed, oldest first. Each delete leaves a tombstone at the head of the queue. Can a key hide them?",
+    "Messages are deleted as they are consumed, oldest first. Each delete leaves a tombstone at the start of the queue. Can another key avoid reading them?",
   rows: 3000,
   hours: 6,
   options: "preset=queue reads=0",
@@ -161,7 +161,7 @@ const queue = {
   ],
   questions: [
     question("What are the next ten messages?", "queue = 'orders'", { limit: 10 }),
-    question("And for a consumer that remembers where it stopped?", "queue = 'orders'", {
+    question("What are the next ten, if the consumer remembers where it stopped?", "queue = 'orders'", {
       from: "2026-08-29T17:42",
       limit: 10,
       everyday: false,
@@ -174,7 +174,7 @@ const queue = {
 const cycling = {
   ...atlasmart,
   title: "Pro cycling",
-  about: "Forty races of 150 riders. With no joins, each question wants a table of its own.",
+  about: "There are forty races with 150 riders each. CQL has no joins, so each question needs its own table.",
   rows: 6000,
   hours: 2880,
   options: "preset=cycling reads=0",
@@ -188,7 +188,7 @@ const cycling = {
   ],
   questions: [
     question("Who were the top ten of race 12?", "race_id = 'race-12'", { limit: 10 }),
-    question("How has cyclist c42 done?", "cyclist_id = 'c42'", { everyday: false }),
+    question("What are the results of cyclist c42?", "cyclist_id = 'c42'", { everyday: false }),
   ],
   plan: { rate: 0.01, keys: 1, nodes: 4 },
 };

@@ -24,7 +24,7 @@ export const checking = signal(false);
 /** Why there is no verdict, or why a statement could not be given example values. */
 export const trouble = signal("");
 
-const undoneTooFar = "Part of the lesson's own set-up has been undone. Redo it, or start over.";
+const undoneTooFar = "You have undone some of the lesson's own commands. Press Redo or Start over.";
 const waitingForChecker = "The checker could not be downloaded. Your commands are kept, and the page keeps trying.";
 const retryMs = 3000;
 

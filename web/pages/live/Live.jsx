@@ -28,14 +28,14 @@ export function Side() {
       <Panel name="Requests" class="live" about={requests > 0 && `${count(requests, "request")} from your program`}>
         {gone.value && (
           <p class="live-problem" role="alert">
-            <b>The server does not answer.</b> This page goes on by itself once <code>ringside serve --cql</code> runs
-            at this address. A server that starts again has an empty cluster.
+            <b>The server does not answer.</b> This page continues automatically when <code>ringside serve --cql</code>{" "}
+            runs at this address. A server that starts again has an empty cluster.
           </p>
         )}
         {full && !gone.value && (
           <p class="live-problem" role="alert">
-            <b>The log is full.</b> The cluster and these sums go on, but newer requests cannot be replayed or saved.{" "}
-            <code>sim reset</code> empties the cluster and starts a new log.
+            <b>The log is full.</b> The cluster still runs and these totals are still updated, but newer requests cannot
+            be replayed or saved. <code>sim reset</code> empties the cluster and starts a new log.
           </p>
         )}
         {sums.length > 0 ? (

@@ -16,7 +16,9 @@ async function named(files) {
     const [name, blob] = [file.name.replace(/^.*[/\\]/s, ""), new Blob([fromBase64(file.data)])];
     const hash = await engine.call({ op: "digest", blob });
     if ((byName.get(name)?.hash ?? hash) !== hash) {
-      throw new Error(`One command read two files named ${name}, which a scenario cannot tell apart. Rename one.`);
+      throw new Error(
+        `One command read two files named ${name}. A scenario needs a different name for each file, so rename one.`,
+      );
     }
     byName.set(name, { name, blob, hash });
   }

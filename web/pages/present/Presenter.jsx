@@ -24,7 +24,7 @@ export function Presenter() {
       >
         Reveal
       </button>
-      <button type="button" class="button" title="Back to where this began (R)" onClick={clicker.reset}>
+      <button type="button" class="button" title="Go back to the start (R)" onClick={clicker.reset}>
         Reset
       </button>
       <button type="button" class="button" aria-pressed={hidingResults.value} onClick={toggleHiding}>

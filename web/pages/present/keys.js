@@ -21,7 +21,12 @@ export const bindings = [
     keys: ["PageDown", "ArrowRight", "ArrowDown"],
     act: clicker.next,
   },
-  { shown: "PageUp ← ↑", meaning: "Take it back", keys: ["PageUp", "ArrowLeft", "ArrowUp"], act: clicker.previous },
+  {
+    shown: "PageUp ← ↑",
+    meaning: "Hide the last thing again",
+    keys: ["PageUp", "ArrowLeft", "ArrowUp"],
+    act: clicker.previous,
+  },
   { shown: "Shift+→", meaning: "Next event", keys: ["Shift+ArrowRight"], act: clicker.nextEvent },
   { shown: "Shift+←", meaning: "Previous event", keys: ["Shift+ArrowLeft"], act: clicker.previousEvent },
   { shown: "Home", meaning: "First step", keys: ["Home"], act: clicker.first },
@@ -35,7 +40,7 @@ export const bindings = [
     act: (key) => toggleEnlarged(viewNames[Number(key) - 1]),
   },
   { shown: "F", meaning: "Full screen", keys: ["f"], act: toggleFullScreen },
-  { shown: "Esc", meaning: "Back to the whole page, then stop presenting", keys: ["Escape"], act: togglePresenting },
+  { shown: "Esc", meaning: "Show the whole page again, or stop presenting", keys: ["Escape"], act: togglePresenting },
 ];
 
 /** Whether a box has more to show in an arrow key's direction. @param {HTMLElement} box @param {string} key */

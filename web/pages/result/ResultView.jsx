@@ -186,7 +186,7 @@ function Cost({ result: { rows, events = [] }, stats }) {
   const metFiles = sstables > 0 || events.some(({ kind }) => kind === "skip-sstable" || kind === "row-cache");
   /** @type {[shown: unknown, text: string, meaning: string][]} */
   const costs = [
-    [true, count(partitions, "partition"), "Partitions written, asked for or met by a scan"],
+    [true, count(partitions, "partition"), "Partitions that were written, requested or scanned"],
     [true, count(nodes.length, "node"), `Sent the request: ${list(nodes) || "none"}`],
     [
       rows && metFiles,
@@ -194,11 +194,15 @@ function Cost({ result: { rows, events = [] }, stats }) {
       "SSTables whose data was read, on all those nodes together",
     ],
     [rows, `${count(rows_scanned, "row")} scanned`, "Live rows examined before any filtering"],
-    [rows && tombstones, count(tombstones, "tombstone"), "The most that any one replica had to step over"],
+    [
+      rows && tombstones,
+      count(tombstones, "tombstone"),
+      "The largest number of tombstones that one replica had to read",
+    ],
     [
       timed.value && latency_us,
       `${latency(latency_us)} (model)`,
-      "How long the coordinator took to answer. It is a figure of the simulator's model, not a measurement",
+      "How long the coordinator took to answer. The simulator's model calculates this time. It is not measured",
     ],
   ];
   return (

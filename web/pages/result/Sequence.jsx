@@ -64,7 +64,8 @@ export function Sequence() {
   const whole = Math.max(1, ...lengths);
   const columns = lengths.map((length) => `minmax(min-content, ${Math.max(length / whole, 0.001).toFixed(3)}fr)`);
   const notes = [
-    ticks.length > 0 && `Model time. Short steps are stretched to fit ${hasRows ? "their names" : "the answers"}.`,
+    ticks.length > 0 &&
+      `Times come from a model. Short steps are drawn wider to fit ${hasRows ? "their names" : "the answers"}.`,
     cutShort,
     leftOut.arrows > 0 && `${count(leftOut.arrows, "later message is", "later messages are")} left out.`,
   ].filter(Boolean);

@@ -29,7 +29,7 @@ function FirstSteps() {
   if (keyspaces.length > 0) {
     return (
       <p class="first-steps">
-        Now type a table, such as <code>CREATE TABLE notes (id int PRIMARY KEY, note text);</code>
+        Now create a table. For example, type <code>CREATE TABLE notes (id int PRIMARY KEY, note text);</code>
       </p>
     );
   }

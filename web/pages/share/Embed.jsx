@@ -68,7 +68,7 @@ function Snippet() {
       </label>
       {made?.view === view &&
         (made.snippet ? (
-          <CopyBox label="HTML" text={made.snippet} note="The frame leaves each visitor's saved work alone." />
+          <CopyBox label="HTML" text={made.snippet} note="The frame does not read or change a visitor's saved work." />
         ) : (
           <p>This history is too long to embed. Make it a lesson, and embed that.</p>
         ))}

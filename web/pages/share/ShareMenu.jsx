@@ -20,8 +20,8 @@ async function openFile() {
 
 /** @type {[string, string, () => Promise<unknown>][]} */
 const actions = [
-  ["Download scenario", "The same as one file, with the branches too.", downloadScenario],
-  ["Open scenario", "In the sandbox, whose own work stays saved.", openFile],
+  ["Download scenario", "A file with this history and its branches.", downloadScenario],
+  ["Open scenario", "Opens a file in the sandbox. Your present work stays saved.", openFile],
   [
     "Export CQL",
     "A script that gives these rows in a real cqlsh.",

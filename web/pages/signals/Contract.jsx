@@ -65,7 +65,7 @@ export function Contract({ subjects, version, terms, onTerms }) {
             <div key={i}>
               {subject.label}
               {usage && <Filling usage={usage} onPick={subject.onPick} />}
-              {!usage && usages[i] && <p class="quiet">In the key, so it can never be missing.</p>}
+              {!usage && usages[i] && <p class="quiet">This column is in the key, so it always has a value.</p>}
             </div>
           );
         })}
@@ -98,10 +98,10 @@ function Filling({ usage: { column, rows, bytes, dependents, breaches, problem }
       {dependents && (
         <p>
           {absent + tombstones > 0 &&
-            `${count(absent + tombstones, "row")} left out of ${list(dependents, "dependent")}. `}
-          {sentinels > 0 && `${count(sentinels, "sentinel")} filed as real in ${list(dependents, "dependent")}.`}
+            `${count(absent + tombstones, "row")} not included in ${list(dependents, "dependent")}. `}
+          {sentinels > 0 && `${count(sentinels, "sentinel")} treated as real in ${list(dependents, "dependent")}.`}
           {absent + tombstones + sentinels === 0 &&
-            `A row without it would be left out of ${list(dependents, "dependent")}.`}
+            `A row without it would not be included in ${list(dependents, "dependent")}.`}
         </p>
       )}
       {breaches && (

@@ -18,7 +18,8 @@ const mostTables = 24;
 export function Finder({ scene, onOpen }) {
   const [search, setSearch] = useState("");
   const { table } = scene;
-  if (!table) return <Empty>No table yet. Once there are some, you can search them and their partitions here.</Empty>;
+  if (!table)
+    return <Empty>There is no table yet. When you have tables, you can search them and their partitions here.</Empty>;
   const wanted = search.trim();
   const tables = scene.schema.keyspaces
     .flatMap((keyspace) => keyspace.tables)

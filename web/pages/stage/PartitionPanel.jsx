@@ -54,12 +54,15 @@ export function PartitionPanel({ scene, cue }) {
 
 /** @param {{scene: Scene, cue: Cue}} props */
 function CloseUp({ scene: { cluster, table, partition, query }, cue }) {
-  if (!table) return <Empty>No table yet. Once there is one, this shows the rows that it stores together.</Empty>;
+  if (!table)
+    return (
+      <Empty>There is no table yet. When you have one, this picture shows the rows that it stores together.</Empty>
+    );
   if (!partition) {
     return (
       <div class="close-blank">
         <KeyDiagram parts={table.columns} explained />
-        <p class="quiet">No rows yet. An INSERT will start the first partition.</p>
+        <p class="quiet">The table has no rows yet. An INSERT will create the first partition.</p>
       </div>
     );
   }
@@ -95,7 +98,7 @@ function CellVersions({ line, column }) {
       line={line}
       column={column}
       contest={showsPresent() ? answer : undefined}
-      lack={showsPresent() ? problem : "Its versions are listed when the command is over."}
+      lack={showsPresent() ? problem : "Its versions are listed when the command has ended."}
       onClose={() => select({ row: undefined, column: undefined })}
     />
   );

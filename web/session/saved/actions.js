@@ -19,7 +19,7 @@ async function openInSandbox(contents, news) {
   const fate = saveFailure.value ? "could not be saved" : "is under Share, in Saved work";
   notify({
     text: `${news} What the sandbox held before ${fate}.`,
-    action: { label: "Go back to it", run: () => openInSandbox(old, "You are back.") },
+    action: { label: "Go back to it", run: () => openInSandbox(old, "Your earlier work is open again.") },
   });
 }
 

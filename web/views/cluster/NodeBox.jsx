@@ -44,7 +44,7 @@ export function partText({ verbs, lost, wrote, read, examined, kept }) {
   if (wrote) return verbs.includes("repair") ? "repaired" : "written";
   if (verbs.every((verb) => verb === "digest")) return "asked for a digest";
   if (examined > kept)
-    return `read ${examined.toLocaleString("en")}, threw away ${(examined - kept).toLocaleString("en")}`;
+    return `read ${examined.toLocaleString("en")}, discarded ${(examined - kept).toLocaleString("en")}`;
   return read ? `read ${count(examined, "row")}` : "asked";
 }
 

@@ -17,7 +17,7 @@ export function Foot({ partition: { moreRanges = 0, partlyCompared }, page, of, 
       <p>
         {summary}
         {unseen.length > 0 && ` · ${list(unseen)} not shown`}
-        {partlyCompared && " · The replicas were compared only in part"}
+        {partlyCompared && " · Only some rows of the replicas were compared"}
       </p>
       {children}
       {(page.earlier || page.later) && (

@@ -84,7 +84,7 @@ function noteOf({ events = [] }, clients, moreClients, undrawn) {
   const others = undrawn.filter((name) => !routes.some(({ node }) => node === name));
   const leftOut = [moreClients > 0 && count(moreClients, "more client"), list(others)].filter(Boolean);
   if (leftOut.length > 0) return `Not drawn: ${leftOut.join("; ")}`;
-  return undrawn.length > 0 ? "A client's box also stands for its coordinator." : "";
+  return undrawn.length > 0 ? "A client's box also represents its coordinator." : "";
 }
 
 /** Whether a message that is travelling at the time `now` is held further on its way.

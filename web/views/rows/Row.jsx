@@ -10,7 +10,7 @@ import { brief, cellText, countdown, deletionText } from "./shape.js";
 const meanings = {
   live: "A value",
   expiring: "A value with a time to live (TTL)",
-  expired: "A value whose time to live is over. It now acts as a tombstone",
+  expired: "A value whose time to live has ended. It now works like a tombstone",
   tombstone: "A tombstone: a record that something was deleted",
   shadowed: "Still stored, but hidden by a newer write or deletion",
 };
@@ -20,7 +20,7 @@ function explain(cell) {
   const { state, seconds, timestamp, only, shards = [] } = cell;
   const grace = seconds >= 0 ? `Compaction may purge it in ${duration(seconds)}.` : "Compaction may purge it now.";
   const time = { expiring: `It expires in ${duration(seconds)}.`, expired: grace, tombstone: grace }[String(state)];
-  const part = only && `It counts only for ${only}.`;
+  const part = only && `It applies only to ${only}.`;
   return [cell.value, `${meanings[state]}.`, part, time, `Timestamp ${timestamp}`, ...shards]
     .filter(Boolean)
     .join("\n");

@@ -39,7 +39,9 @@ export function MergePicture(props) {
       {(size) => {
         if (merge.steps.length === 0) return <Unread ids={merge.unread} />;
         if (size.height >= leastHeight) return <Files {...props} size={size} />;
-        return <p class="merging-foot">{sstables(merge.inputs)} merged. Full screen has room for the rows.</p>;
+        return (
+          <p class="merging-foot">{sstables(merge.inputs)} merged. Choose Full screen in the menu to see the rows.</p>
+        );
       }}
     </Frame>
   );

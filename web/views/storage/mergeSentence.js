@@ -10,7 +10,7 @@ export const sstables = (ids) =>
 
 /** @param {Merge} merge */
 export const openingSentence = ({ inputs }) =>
-  `Compaction reads ${sstables(inputs)}${inputs.length > 1 ? " side by side" : ""}, row by row, in sorted order.`;
+  `Compaction reads ${sstables(inputs)}${inputs.length > 1 ? " together" : ""}, row by row, in sorted order.`;
 
 /** @param {Step} step */
 function subjectOf({ kind, values, short }) {
@@ -45,7 +45,9 @@ function verdictOf({ versions, shares }) {
     : held && `${nameOf(held)} is kept (${held.why})`;
   if (isPlain(loser)) {
     const isRival = (/** @type {InputVersion} */ { column, path }) => column === loser.column && path === loser.path;
-    const others = losers.some((other) => other !== loser && isPlain(other)) ? ", like the other struck cells" : "";
+    const others = losers.some((other) => other !== loser && isPlain(other))
+      ? ", like the other cells with a line through them"
+      : "";
     const dropped = `${nameOf(loser)} of SSTable ${loser.input} is dropped`;
     const winner = fated("kept").find(isRival);
     if (isPlain(purged ?? held)) return `${dropped}, and ${tombstone}`;

@@ -124,7 +124,7 @@ func dropOne(c *cluster.Cluster, n *cluster.Node, match cluster.Match, log *even
 	switch {
 	case c.Has(match):
 		log.Add(event.Event{
-			Kind: event.Done, Text: "The network loses a message of " + n.Name + " that was in flight.",
+			Kind: event.Done, Text: "The network loses a message of " + n.Name + " that had not arrived yet.",
 		})
 		return c.Lose(match, log)
 	case match.Client != "" || cluster.IsAnswer(match.Verb):

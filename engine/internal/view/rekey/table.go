@@ -33,7 +33,7 @@ func withKey(original *schema.Table, key []view.Column) (*schema.Table, error) {
 	for _, wanted := range key {
 		column, kind := table.Column(wanted.Name), schema.PartitionKey
 		if column == nil || column.IsKey() {
-			return nil, errors.New("A key names each of its columns once, and only columns of the table.")
+			return nil, errors.New("A key can name only columns of the table, and each of them only once.")
 		}
 		if reason := whyNoKey(original.Column(wanted.Name)); reason != "" {
 			return nil, errors.New(column.Name + " cannot be in a key, because " + reason + ".")

@@ -68,7 +68,7 @@ export function followSession(drawing) {
       await nextFrame().then(nextFrame);
       if (own !== turn) return;
       started = true;
-      say("Each row goes where this key puts it.");
+      say("Each row moves to its partition under the new key.");
       await playing.regroup(after, regroupMs / speed.peek());
     }
     if (own !== turn) return;

@@ -8,7 +8,9 @@ export function TrafficButton() {
       type="button"
       class="button traffic-button"
       aria-label={playing ? "Pause traffic" : "Play traffic"}
-      title={playing ? "Stop the clients and the clock" : "Let many clients write and read made-up rows of this table"}
+      title={
+        playing ? "Stop the clients and the clock" : "Let many clients write and read generated rows of this table"
+      }
       onClick={() => {
         trafficPlaying.value = !playing;
       }}

@@ -215,8 +215,8 @@ func (s statement) falls(o *outcome, claims []claim) string {
 		return o.failed(o.Error)
 	}
 	wantsRightAnswer := func(c claim) bool { return c.name == "answer" && c.value == "right" }
-	if o.mistake != "" && slices.ContainsFunc(claims, wantsRightAnswer) {
-		return o.mistake
+	if at := slices.IndexFunc(claims, wantsRightAnswer); at >= 0 && o.mistake != "" {
+		return cmp.Or(claims[at].otherwise, o.mistake)
 	}
 	o.cluster.focus.Table, o.cluster.focus.Key = s.table, ""
 	return shortfall(claims, o)

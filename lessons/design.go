@@ -163,11 +163,12 @@ func (t *Task) named(r record) engine.Named {
 }
 
 // probeDesign tests a condition on a copy of the loaded design, and says why it does not hold.
-func (t *Task) probeDesign(p probe, d *design) (why string) {
+func (t *Task) probeDesign(p probe, d *design) string {
 	c, counts := d.cluster.clone(), slices.ContainsFunc(d.selects, func(s answerTo) bool { return s.near })
 	for _, stage := range p.stages {
 		c.use(t.start.engine.Keyspace())
-		if _, why = c.probe(stage.script, nil); why != "" {
+		last, why := c.probe(stage.script, nil)
+		if why != "" {
 			return why
 		}
 		missing := len(d.writes) == 0
@@ -182,6 +183,9 @@ func (t *Task) probeDesign(p probe, d *design) (why string) {
 		}
 		if slices.Contains(stage.queries, writeQuery) {
 			why = cmp.Or(why, t.writeAgain(c, d, stage.claims))
+		}
+		if why != "" && last.Command != "" {
+			return "The checker ran " + quote(last.Command) + ". " + why
 		}
 		if missing {
 			why = cmp.Or(why, "This is checked once you have a write, and a SELECT for each question.")

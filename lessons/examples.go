@@ -108,8 +108,14 @@ func (t *Task) Fill(script string) (filled string, unknown []string) {
 		return script, nil
 	}
 	var commands []string
-	changed := false
+	changed, rest := false, script
 	for _, command := range engine.Split(script) {
+		// A comment above a SELECT is its title in the diagram.
+		var comment string
+		comment, rest, _ = strings.Cut(rest, command)
+		if comment = strings.TrimSpace(comment); comment != "" && engine.Split(comment) == nil {
+			commands = append(commands, comment)
+		}
 		statement, err := engine.Prepare(command)
 		if err != nil || len(statement.Markers()) == 0 {
 			commands = append(commands, command)

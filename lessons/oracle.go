@@ -179,8 +179,11 @@ func (s *sample) mistake(q *Query, rows [][]*string, columns []int) string {
 		}
 		text := fmt.Sprintf("%s, row %d of your SELECT was %s, but it should be %s.",
 			s.describe(q), i+1, showRow(row), showRow(s.want[i]))
-		if len(unused[key]) > 0 {
+		rightRow := func(other []*string) bool { return asJSON(other) == asJSON(s.want[i]) }
+		if slices.ContainsFunc(rows, rightRow) && len(unused[key]) > 0 {
 			text += " Check the order of the rows."
+		} else if len(unused[key]) > 0 {
+			text += " Check the order of the rows. If it is right, check whether two rows got the same primary key."
 		}
 		return text
 	}

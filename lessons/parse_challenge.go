@@ -126,7 +126,10 @@ func (p *parser) probe(name string, body []string, opening int) probe {
 			p.fields([]string{field}, line, func(_ int, name, value string) {
 				switch name {
 				case "query":
-					last.queries = list(value)
+					if last.queries != nil && len(last.claims) > 0 {
+						stages = append(stages, stage{line: line})
+					}
+					stages[len(stages)-1].queries = list(value)
 				case "seeds":
 					number, isAny := strings.CutPrefix(value, "any of ")
 					seeds, anySeed = p.seeds(line, number), isAny

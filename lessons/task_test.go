@@ -102,6 +102,9 @@ func TestFillGivesStatementsThatFindEachOther(t *testing.T) {
 	if last := len(results) - 1; unknown != nil || len(results[last-1].Rows) != 3 || *results[last].Rows[0][0] == "0" {
 		t.Errorf("the examples find nothing:\n%s", filled)
 	}
+	if filled, _ := task.Fill("-- Q1. Title\nSELECT * FROM t WHERE a = :day"); !strings.HasPrefix(filled, "-- Q1.") {
+		t.Errorf("the title is lost:\n%s", filled)
+	}
 	const plain = "-- :station\nSELECT * FROM t WHERE a = ':day';"
 	if filled, _ := task.Fill(plain); filled != plain {
 		t.Errorf("got %s", filled)

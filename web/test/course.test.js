@@ -80,11 +80,11 @@ test("an instructor writes a lesson, a student solves it, and the instructor mar
     await screen.type("INSERT INTO w (s, d, at, t, h) VALUES (:station, :day, :at, :temp, :humidity);");
     await screen.type("SELECT at, t, h FROM w WHERE s = :station AND d = :day LIMIT 3;");
     await shows(screen.result, "2026-08");
-    await shows(goal, /2 of 7 met.*2026-/);
+    await shows(goal, /but it should be \(2026-08/);
     await screen.run("SELECT * FROM w WHERE s = :nobody;");
-    await shows(goal, ":nobody is not on offer. Check its spelling: a write takes :station");
+    await shows(goal, "There is no marker :nobody. Check its spelling. A write can use :station");
     await page.reload();
-    await shows(goal, /2 of 7 met.*2026-/);
+    await shows(goal, /but it should be \(2026-08/);
     await screen.type("SELECT at, t, h FROM w WHERE s = :station AND d = :day ORDER BY at DESC LIMIT 3;");
     await screen.type("SELECT count(*) FROM w WHERE s = :station AND d = :day AND at >= :since;");
     await shows(goal, "✓ Solved");

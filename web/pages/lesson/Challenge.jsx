@@ -56,6 +56,7 @@ export function Goal(task) {
       </header>
       <Scroller boxRef={box}>
         <Prose text={goal.text} />
+        <Story {...task} />
         {trouble.value && (
           <p class="condition-why" role="alert">
             {trouble.value}
@@ -70,6 +71,21 @@ export function Goal(task) {
       </Scroller>
       <Help {...task} />
     </section>
+  );
+}
+
+/** The earlier steps, for a challenge whose questions must be worked out from them. @param {Task} task */
+function Story({ lesson, index, challenge }) {
+  if (!challenge.queries?.some(({ returns }) => returns.length === 0) || index === 0) return null;
+  const passages = lesson.steps.slice(0, index).flatMap(({ title, blocks }) => {
+    const prose = blocks.filter(({ kind }) => kind === "prose").map(({ text }) => text);
+    return blocks.some(({ kind }) => kind === "outcomes") ? [] : [`### ${title}`, ...prose];
+  });
+  return (
+    <details class="lesson-setup story">
+      <summary class="quiet">Read the story again</summary>
+      <Prose text={passages.join("\n\n")} />
+    </details>
   );
 }
 

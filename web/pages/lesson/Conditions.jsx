@@ -57,7 +57,7 @@ export function Markers({ challenge: { markers, queries = [] }, begun }) {
     <div class="markers">
       {!begun && (
         <p class="quiet">
-          Type a table, a write and {queries.length > 1 ? "each" : "a"} SELECT, with these markers for values.
+          Type a table, a write and {queries.length > 1 ? "each" : "a"} SELECT. Use these markers as values.
         </p>
       )}
       <ul aria-label="Markers">

@@ -24,6 +24,6 @@ function whyUnfilled({ markers = [] }, name) {
   if (!name) return "Give each marker its name, in place of ?.";
   const names = markers.map((marker) => marker.name);
   return names.includes(name)
-    ? `:${name} is not on offer for that statement. A SELECT takes only the markers of its question.`
-    : `:${name} is not on offer. Check its spelling: a write takes :${names.join(", :")}, and a SELECT the markers of its question.`;
+    ? `A SELECT cannot use :${name}, because no question of this challenge knows that value. Write the value itself, or leave it out.`
+    : `There is no marker :${name}. Check its spelling. A write can use :${names.join(", :")}.`;
 }

@@ -55,6 +55,11 @@ func TestHomework(t *testing.T) {
 				if c.hiddenPoints() > 0 {
 					t.Errorf("%s hides a condition, so the page could not mark it from the student copy", c.ID)
 				}
+				task, err := Open(lesson, c.ID)
+				if err != nil {
+					t.Fatal(err)
+				}
+				judgeMutants(t, task, rightMutants(t)[c.ID])
 			}
 			checkEditionsAreKept(t, source)
 		})

@@ -162,9 +162,9 @@ func (s *Sheet) Export(format string) ([]byte, error) {
 	case "csv":
 		return s.CSV(), nil
 	case "canvas":
-		return s.CanvasCSV(), nil
+		return s.CanvasCSV()
 	case "moodle":
-		return s.MoodleCSV(), nil
+		return s.MoodleCSV()
 	case "gradescope":
 		return s.Gradescope()
 	case "feedback":

@@ -97,13 +97,28 @@ func TestCanvas(t *testing.T) {
 			"answers: 1.",
 		"Lamarr, Hedy|s102|0|No file was handed in.",
 		"Noether, Emmy|s103|10|Other students with the same answers: 1.")
-	expectFile(t, sheet.CanvasCSV(),
+	expectFile(t, must(sheet.CanvasCSV()),
 		"Student,ID,SIS User ID,SIS Login ID,Section,Prices (8)", "Points Possible,,,,,20.00",
 		`"Byron, Ada",41,s100,abyron,A,20`, `"Hopper, Grace",42,s101,ghopper,A,0`,
 		`"Lamarr, Hedy",43,s102,hlamarr,B,12.00`, `"Noether, Emmy",44,s103,enoether,B,20`)
 	if pages := unzip(sheet.Feedback()); len(pages) != 4 || pages["byronada_LATE_41_900_feedback.html"] == "" ||
 		strings.Contains(pages["noetheremmy_44_903_feedback.html"], "same answers") {
 		t.Errorf("the feedback is %v", pages)
+	}
+}
+
+func TestACanvasRosterThatASpreadsheetHasChanged(t *testing.T) {
+	const roster = "Prices (8);Section;SIS Login ID;ID;Student\n%s;;;;points\u00a0possible\n;A;7.0;41.0;Ada\n"
+	papers := []Paper{{File: "ada_41_9_a.json", HandIn: handInOf("A", "7")}}
+	write := func(possible string) ([]byte, error) {
+		return markAll(Class{Roster: must(ReadRoster(fmt.Appendf(nil, roster, possible))), Papers: papers}).CanvasCSV()
+	}
+	expectFile(t, must(write("1.000,00")),
+		"Student,ID,SIS Login ID,Section,Prices (8)", `Points Possible,,,,"1.000,00"`, "Ada,41,7,A,1000")
+	for _, unclear := range []string{"NaN", "$20", "1,000"} {
+		if _, err := write(unclear); err == nil || !strings.Contains(err.Error(), unclear) {
+			t.Errorf("%s gave %v", unclear, err)
+		}
 	}
 }
 
@@ -121,13 +136,13 @@ func TestMoodle(t *testing.T) {
 	}
 	const header = "Identifier,Full name,ID number,Grade,Maximum Grade,Last modified (grade)"
 	sheet := markAll(Class{Roster: must(ReadRoster([]byte(worksheet))), Papers: papers})
-	expectFile(t, sheet.MoodleCSV(), header, `Participant 7,Ada Byron,ada@uni.example,50,"100,00",-`,
-		`Participant 8,Grace Hopper,grace@uni.example,55.00,"100,00","Monday, 1 June 2026, 9:00 AM"`)
+	expectFile(t, must(sheet.MoodleCSV()), header, `Participant 7,Ada Byron,ada@uni.example,50,100,-`,
+		`Participant 8,Grace Hopper,grace@uni.example,55.00,100,"Monday, 1 June 2026, 9:00 AM"`)
 	if pages := unzip(sheet.Feedback()); !strings.Contains(pages["Ada Byron_7_assignsubmission_file_feedback.html"],
 		"5 of 10") {
 		t.Errorf("the feedback is %v", pages)
 	}
-	expectFile(t, markAll(Class{Papers: papers}).MoodleCSV(), header,
+	expectFile(t, must(markAll(Class{Papers: papers}).MoodleCSV()), header,
 		"Participant 7,Ada,ada,5,10,-", "Participant 8,Grace Hopper,,,10,-")
 }
 
@@ -270,7 +285,7 @@ func TestTextStaysText(t *testing.T) {
 		sheet := markAll(Class{
 			Papers: []Paper{{File: "a", HandIn: h}, {File: "b", HandIn: &HandIn{Student: "~", Answers: h.Answers}}},
 		})
-		for _, file := range [][]byte{sheet.CSV(), sheet.CanvasCSV(), sheet.MoodleCSV()} {
+		for _, file := range [][]byte{sheet.CSV(), must(sheet.CanvasCSV()), must(sheet.MoodleCSV())} {
 			if cells := slices.Concat(must(csv.NewReader(bytes.NewReader(file)).ReadAll())...); !slices.Contains(cells,
 				written) {
 				t.Errorf("%q is not among %q", written, cells)

@@ -118,6 +118,15 @@ func cell(cells []string, column int) string {
 	return strings.TrimSpace(cells[column])
 }
 
+// idIn undoes what a spreadsheet does to an id that it takes for a decimal number.
+func idIn(cells []string, column int) string {
+	id := cell(cells, column)
+	if whole, _ := strings.CutSuffix(id, ".0"); isNumber(whole) {
+		return whole
+	}
+	return id
+}
+
 func (r *Roster) readPeople(reader *csv.Reader, linesAbove int) error {
 	read := r.personReader()
 	lineOf := map[string]int{}
@@ -134,9 +143,9 @@ func (r *Roster) readPeople(reader *csv.Reader, linesAbove int) error {
 		p := read(cells)
 		key := cmp.Or(p.Number, matchKey(p.id()))
 		switch {
-		case r.Platform == Canvas && cell(cells, 0) == "Points Possible":
+		case r.Platform == Canvas && p.Number == "" && columnKey(p.Name) == "pointspossible":
 			r.Possible = cells
-		case key == "" && (p.Name == "" || r.Platform != ""), slices.Equal(cells, r.Header):
+		case columnKey(key) == "" && (p.Name == "" || r.Platform != ""), slices.Equal(cells, r.Header):
 		case strings.Join(cells[min(len(cells), len(r.Header)):], "") != "":
 			return fmt.Errorf("Line %d of the roster has more values than there are columns. "+
 				"A name with a comma needs quotes around it.", line)
@@ -172,12 +181,12 @@ func (r *Roster) personReader() func(cells []string) Person {
 		}
 	}
 	return func(cells []string) Person {
-		p := Person{Cells: cells, Number: strings.TrimLeftFunc(cell(cells, number), func(r rune) bool {
+		p := Person{Cells: cells, Number: strings.TrimLeftFunc(idIn(cells, number), func(r rune) bool {
 			return !unicode.IsDigit(r)
 		})}
 		p.Name = cmp.Or(cell(cells, name), strings.TrimSpace(cell(cells, first)+" "+cell(cells, last)))
 		for _, i := range ids {
-			if id := cell(cells, i); id != "" {
+			if id := idIn(cells, i); id != "" {
 				p.IDs = append(p.IDs, id)
 			}
 		}

@@ -18,27 +18,34 @@ async function runJobs({ lessons, jobs, most_stops }, onProgress, signal) {
   const taken = new Set();
   const waiting = jobs.values();
   let done = 0;
+  let over = false;
   /** @param {CourseWorker} worker */
   async function work(worker) {
     for (const { key, source, lesson, student, challenge, scripts } of waiting) {
-      signal.throwIfAborted();
       if (!known.has(key) && !taken.has(key) && (stops.get(source) ?? 0) < most_stops) {
         taken.add(key);
         try {
           known.set(key, { verdict: await worker.send({ op: "judge", student, challenge, scripts }, lessons[lesson]) });
         } catch (error) {
-          if (signal.aborted || error instanceof NotLoaded) throw error;
+          if (over || error instanceof NotLoaded) throw error;
           if (error instanceof Crash) stops.set(source, (stops.get(source) ?? 0) + 1);
           known.set(key, { problem: /** @type {Error} */ (error).message });
         }
       }
+      if (over) return;
       onProgress(++done, jobs.length);
     }
   }
   const length = Math.min(navigator.hardwareConcurrency, mostWorkers);
   const workers = Array.from({ length }, () => new CourseWorker());
-  for (const worker of workers) signal.addEventListener("abort", () => worker.close());
-  await Promise.all(workers.map((worker) => work(worker).finally(() => worker.close())));
+  function end() {
+    over = true;
+    for (const worker of workers) worker.close();
+  }
+  signal.throwIfAborted();
+  signal.addEventListener("abort", end);
+  await Promise.all(workers.map(work)).finally(end);
+  signal.throwIfAborted();
 }
 
 /** @param {Class} class_ @param {(done: number, total: number) => void} onProgress @param {AbortSignal} signal

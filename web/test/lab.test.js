@@ -24,7 +24,7 @@ test("the Lab", async (t) => {
   await t.test("the Signals tab finds a queue's tombstones, and leads to a node", async () => {
     await screen.fromMenu("Result menu", "Signals");
     await screen.result.getByRole("button", { name: /^Tombstones.*Alert.*1,1\d\d/ }).click();
-    await shows(screen.result, /worst of 60 reads met 1,1\d\d tombstones/);
+    await shows(screen.result, /worst of 60 reads examined 1,1\d\d tombstones/);
     await screen.result.getByRole("button", { name: /^Imbalance/ }).click();
     const empty = screen.result.getByTitle(/^n\d: 0 live rows/);
     await empty.click();

@@ -44,7 +44,7 @@ func (c *Cluster) Stop(n *Node, state State, log *event.Log) error {
 		c.net.race.disconnect(n)
 	}
 	if state == Crashed {
-		logState(log, n, "%s crashed. Its memtables, holding %s, are gone; its commit log and SSTables are on disk.",
+		logState(log, n, "%s crashed, and lost its memtables with %s. Its commit log and SSTables are on disk.",
 			n.Name, event.Count(lost, "row"))
 	} else {
 		logState(log, n, "%s flushed its memtables and has %s. The others see it as down.", n.Name, state)
@@ -107,7 +107,7 @@ func (c *Cluster) Wipe(n *Node, log *event.Log) {
 	// Its old counter shards live on elsewhere, and must not be restarted from zero.
 	c.lastID++
 	n.Hints, n.batches, n.Compacting, n.counterID = nil, nil, nil, c.lastID
-	logState(log, n, "%s lost all its data, but still answers for its tokens. Only a full repair restores it all.",
+	logState(log, n, "%s lost all its data, but it still owns its tokens. Only a full repair restores the data.",
 		n.Name)
 }
 
@@ -134,7 +134,8 @@ func (c *Cluster) Heal(log *event.Log) {
 	}
 	c.wake()
 	log.Add(event.Event{
-		Kind: event.State, Text: "The network is whole" + c.hintsAwaited(func(string) bool { return true }) + ".",
+		Kind: event.State,
+		Text: "The network is connected again" + c.hintsAwaited(func(string) bool { return true }) + ".",
 	})
 }
 
@@ -168,6 +169,7 @@ func (c *Cluster) SetSkew(n *Node, micros int64, log *event.Log) error {
 	}
 	n.Skew = micros
 	c.wake()
-	logState(log, n, "%s's clock is now %s off, and stamps the writes that it coordinates.", n.Name, units.Time(micros))
+	logState(log, n, "%s's clock is now wrong by %s. It gives the timestamps of the writes it coordinates.",
+		n.Name, units.Time(micros))
 	return nil
 }

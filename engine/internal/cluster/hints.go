@@ -105,11 +105,11 @@ func (c *Cluster) hintRefusal(holder, target *Node, m *mutation) string {
 	case !c.settings.HintedHandoff || !holder.Handoff:
 		return "hinted handoff is off"
 	case holder == target:
-		return "a node keeps none for itself"
+		return "a node keeps no hints for itself"
 	case m.Table.Options.GCGraceSeconds == 0:
 		return "with gc_grace_seconds 0 it would expire at once"
 	case c.now-c.lastHeard(holder, target) > window:
-		return "it has been away for longer than max_hint_window"
+		return "it has been down for longer than max_hint_window"
 	case c.settings.HintWindowPersistent && queue != nil && c.now-queue.Hints[0].CreatedAt > window:
 		return "its oldest hint is older than max_hint_window"
 	default:
@@ -147,7 +147,7 @@ func (c *Cluster) expireHints(holder *Node, log *event.Log) {
 		}
 		if expired > 0 && log.On() {
 			log.Add(event.Event{Kind: event.HintsExpired, Node: holder.Name, To: queue.Target, Count: expired,
-				Text: fmt.Sprintf("%s threw away %s for %s: a hint older than gc_grace is not safe to deliver.",
+				Text: fmt.Sprintf("%s deleted %s for %s: a hint older than gc_grace is not safe to deliver.",
 					holder.Name, event.Count(expired, "hint"), queue.Target)})
 		}
 	}

@@ -29,7 +29,7 @@ export function Controls() {
         <NodeControls node={node} nodes={cluster.nodes} />
       </Group>
       <Group label="All nodes">
-        <CommandButton command="nodetool flush" meaning="Write the memtables out as SSTables">
+        <CommandButton command="nodetool flush" meaning="Write the memtables to disk as SSTables">
           Flush
         </CommandButton>
         <CommandButton command="nodetool compact" meaning="Merge the SSTables">
@@ -51,7 +51,10 @@ export function Controls() {
         >
           {handoff ? "Turn hints off" : "Turn hints on"}
         </CommandButton>
-        <CommandButton command={`sim add ${newName}`} meaning="A new node takes over part of the ring">
+        <CommandButton
+          command={`sim add ${newName}`}
+          meaning="Add a node, which becomes the owner of a part of the ring"
+        >
           Add node
         </CommandButton>
       </Group>
@@ -73,17 +76,37 @@ function NodeControls({ node: { name, up, cutOff, skewMs, slowUs }, nodes }) {
   const farSide = nodes.filter((other) => other.cutOff || other.name === name).map((other) => other.name);
   /** @type {[label: string, command: string, allowed: boolean, meaning: string][]} */
   const actions = [
-    ["Stop", `sim stop ${name}`, up, "Flush, then shut down"],
-    ["Crash", `sim crash ${name}`, up, "Die at once, losing the memtables"],
+    ["Stop", `sim stop ${name}`, up, "Write the memtables to disk, and then stop the node"],
+    ["Crash", `sim crash ${name}`, up, "Stop the node immediately. Its memtables are lost"],
     ["Wipe", `sim wipe ${name}`, true, "Lose all data"],
-    ["Split off", `sim split ${farSide}`, !cutOff && farSide.length < nodes.length, "Cut it off from the rest"],
-    ["Drop a request", `sim drop ${name}`, up, "Lose the next request to it, unnoticed"],
+    [
+      "Split off",
+      `sim split ${farSide}`,
+      !cutOff && farSide.length < nodes.length,
+      "Disconnect it from the other nodes",
+    ],
+    ["Drop a request", `sim drop ${name}`, up, "The network loses the next request to this node, and no node is told"],
     slowUs
       ? ["Speed up", `sim slow ${name} 0ms`, true, "Answer at the usual speed again"]
       : ["Slow down", `sim slow ${name} 50ms`, true, "Add 50 ms to each of its answers"],
-    ["Decommission", `nodetool -h ${name} decommission`, up, "Hand its data over and leave the ring"],
-    ["Skew +5s", `sim skew ${name} ${skewMs + 5000}ms`.replace(/000ms$/, "s"), true, "Set its clock ahead"],
-    ["Skew −5s", `sim skew ${name} ${skewMs - 5000}ms`.replace(/000ms$/, "s"), true, "Set its clock back"],
+    [
+      "Decommission",
+      `nodetool -h ${name} decommission`,
+      up,
+      "Send its data to other nodes, and remove it from the ring",
+    ],
+    [
+      "Skew +5s",
+      `sim skew ${name} ${skewMs + 5000}ms`.replace(/000ms$/, "s"),
+      true,
+      "Move its clock forward by 5 seconds",
+    ],
+    [
+      "Skew −5s",
+      `sim skew ${name} ${skewMs - 5000}ms`.replace(/000ms$/, "s"),
+      true,
+      "Move its clock back by 5 seconds",
+    ],
   ];
   // The stage moves off a node that is down, so its way back must not depend on its being chosen.
   const down = nodes.filter((node) => !node.up).map((node) => node.name);
@@ -92,7 +115,7 @@ function NodeControls({ node: { name, up, cutOff, skewMs, slowUs }, nodes }) {
       key={i}
       command={`sim start ${which}`}
       disabled={down.length === 0}
-      meaning="Come back, and replay the commit log"
+      meaning="Start the node, which then replays its commit log"
     >
       {down.length ? `Start ${which}` : "Start"}
     </CommandButton>

@@ -34,7 +34,7 @@ function addProgress(progress) {
   if (!undo) return;
   const solved = progress.attempts.filter(({ solution }) => solution).length;
   notify({
-    text: `Added progress in ${count(progress.lessons.length, "lesson")}, with ${solved} solved.`,
+    text: `Added progress in ${count(progress.lessons.length, "lesson")}. It has ${count(solved, "solved challenge")}.`,
     action: { label: "Take it out again", run: undo },
   });
 }

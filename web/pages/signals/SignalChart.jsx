@@ -11,18 +11,18 @@ import { compact } from "../../views/charts/numbers.js";
 
 /** How each signal is drawn. One that `counts` something is a histogram. @type {Record<Signal["name"], Look>} */
 export const looks = {
-  size: { short: "Size", headline: (n) => count(n, "row"), axis: "partitions, by their rows", counts: "partition" },
+  size: { short: "Size", headline: (n) => count(n, "row"), axis: "partitions, by number of rows", counts: "partition" },
   fanout: {
     short: "Fan-out",
     headline: (n) => count(n, "partition"),
-    axis: "reads, by partitions touched",
+    axis: "reads, by partitions read",
     counts: "read",
   },
-  slice: { short: "Slice", headline: (n) => count(n, "row"), axis: "reads, by rows a partition", counts: "read" },
+  slice: { short: "Slice", headline: (n) => count(n, "row"), axis: "reads, by rows per partition", counts: "read" },
   hot: { short: "Hot key", headline: (n) => `${n || "<1"}%`, axis: "recent requests" },
   imbalance: { short: "Imbalance", headline: (n) => `${(n / 100).toFixed(2)}×`, axis: "live rows" },
   backlog: { short: "Backlog", headline: (n) => count(n, "task"), axis: "pending compactions" },
-  tombstones: { short: "Tombstones", headline: compact, axis: "reads, by tombstones met", counts: "read" },
+  tombstones: { short: "Tombstones", headline: compact, axis: "reads, by tombstones read", counts: "read" },
   repair: { short: "Repair age", headline: duration, axis: "without a repair", format: duration },
 };
 

@@ -67,7 +67,7 @@ export async function fromLink(format, link) {
     const packed = new Blob([fromBase64(link.replaceAll("-", "+").replaceAll("_", "/"))]);
     bytes = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
   } catch {
-    throw new Refusal("This link is damaged. It may have been cut short when it was copied, so ask for it again.");
+    throw new Refusal("This link is damaged. Its end may have been lost when it was copied, so ask for it again.");
   }
   // Deflate shrinks by at most about 1,000 to 1, so the limit on length has already bounded this work.
   if (bytes.byteLength > limits.unpackedLinkBytes) {

@@ -54,19 +54,19 @@ func (s Subject) Signals() ([]Signal, error) {
 	all := []Signal{
 		{
 			Name: "size", Title: "Partition size", Unit: "rows",
-			Meaning: "A partition is never split across nodes, so a large one burdens its replicas alone.",
+			Meaning: "A partition is never split across nodes, so only its replicas do the work for a large one.",
 		},
 		{
 			Name: "fanout", Title: "Partitions per request", Unit: "partitions",
-			Meaning: "A read of one partition goes straight to it; a read of many is a scatter-gather.",
+			Meaning: "A read of one partition asks only its replicas. A read of many partitions asks many nodes.",
 		},
 		{
 			Name: "slice", Title: "Clustering-slice width", Unit: "rows",
-			Meaning: "A read pays for every row that it examines in a partition, returned or not.",
+			Meaning: "Every row that a read examines takes time, even if the read does not return it.",
 		},
 		{
 			Name: "hot", Title: "Hot keys", Unit: "%",
-			Meaning: "Requests for one key all go to the same replicas, however many nodes there are.",
+			Meaning: "Requests for one key all go to the same replicas, even if you add more nodes.",
 		},
 		{
 			Name: "imbalance", Title: "Replica imbalance", Unit: "% of the mean",
@@ -74,15 +74,15 @@ func (s Subject) Signals() ([]Signal, error) {
 		},
 		{
 			Name: "backlog", Title: "Compaction backlog", Unit: "tasks",
-			Meaning: "While compactions wait, SSTables pile up and each read merges more of them.",
+			Meaning: "While compactions wait, the number of SSTables grows, and each read merges more of them.",
 		},
 		{
 			Name: "tombstones", Title: "Tombstone scans", Unit: "tombstones",
-			Meaning: "A read steps over every tombstone in its slice, and fails if there are too many.",
+			Meaning: "A read must examine every tombstone in its slice, and it fails if there are too many.",
 		},
 		{
 			Name: "repair", Title: "Repair age", Unit: "s",
-			Meaning: "A replica that goes unrepaired past gc_grace_seconds can bring deleted data back.",
+			Meaning: "If a replica is not repaired within gc_grace_seconds, deleted data can return.",
 		},
 	}
 	s.size(&all[0], found.partitions)
@@ -129,13 +129,13 @@ func (s Subject) reads(fanout, slice, tombstones *Signal) {
 		signal.Alert = signal.Value > limit
 		signal.Finding = noReads
 		if len(reads) > 0 {
-			signal.Finding = fmt.Sprintf("The worst of %s "+verb+"; the median, %s.",
+			signal.Finding = fmt.Sprintf("The worst of %s "+verb+". The median is %s.",
 				count(len(reads), "read"), count(signal.Value, noun), units.Number(median))
 		}
 	}
 	describe(fanout, partitions, "touched %s", "partition", manyPartitions)
-	describe(slice, widths, "examined %s a partition", "row", wideRows)
-	describe(tombstones, dead, "met %s", "tombstone", int(s.Cluster.Settings().TombstoneWarnThreshold))
+	describe(slice, widths, "examined %s per partition", "row", wideRows)
+	describe(tombstones, dead, "examined %s", "tombstone", int(s.Cluster.Settings().TombstoneWarnThreshold))
 }
 
 func (s Subject) hot(signal *Signal) {
@@ -190,7 +190,7 @@ func (s Subject) byNode(signal *Signal, measure func(int, *cluster.Node, *store.
 
 func (s Subject) imbalance(signal *Signal, nodeRows []int) {
 	if s.Cluster.Ring().Partitioner == ring.Ordered {
-		signal.Meaning = "Keys that are kept in order bunch in a few ranges, however small their partitions, " +
+		signal.Meaning = "Keys that are kept in order fall into a few ranges, even if their partitions are small, " +
 			"and the fullest node fills first."
 	}
 	total := s.byNode(signal, func(i int, _ *cluster.Node, held *store.Store) (int, string) {

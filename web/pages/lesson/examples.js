@@ -21,7 +21,7 @@ export async function fill(task, script) {
 
 /** @param {Task["challenge"]} challenge @param {string} name of a marker that got no value */
 function whyUnfilled({ markers = [] }, name) {
-  if (!name) return "Give each marker its name, in place of ?.";
+  if (!name) return "Write the name of each marker instead of ?.";
   const names = markers.map((marker) => marker.name);
   return names.includes(name)
     ? `A SELECT cannot use :${name}, because no question of this challenge knows that value. Write the value itself, or leave it out.`

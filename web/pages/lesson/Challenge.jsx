@@ -62,7 +62,7 @@ export function Goal(task) {
             {trouble.value}
           </p>
         )}
-        <Markers challenge={challenge} begun={Boolean(findings)} />
+        <Markers challenge={challenge} begun={Boolean(findings) || hints > 0} />
         <Conditions challenge={challenge} findings={findings} />
         {Boolean(withheld?.points) && (
           <p class="quiet">Your instructor checks more conditions, for {count(withheld?.points ?? 0, "more point")}.</p>

@@ -126,9 +126,3 @@ func CheckFile(source string) error {
 	}
 	return a.Err()
 }
-
-// TakenID is the mistake of a lesson that has the id of a built-in one, but another text.
-func TakenID(id string) Problems {
-	return Problems{{Line: 1, Message: "a built-in lesson has the id " + id +
-		", so students' answers to the two would mix: give this lesson an id of its own"}}
-}

@@ -187,7 +187,8 @@ func hasOwnID(source string) error {
 	}
 	for _, text := range lessons.BuiltIn() {
 		if other, _ := lessons.Parse(text); other.ID == lesson.ID {
-			return lessons.TakenID(lesson.ID)
+			return fmt.Errorf("a built-in lesson has the id %s, so students' answers to the two would mix: "+
+				"give this lesson an id of its own", lesson.ID)
 		}
 	}
 	return nil

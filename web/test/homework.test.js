@@ -55,6 +55,10 @@ test("an author exports a homework, a student hands it in, and the page marks as
   await shows(page.getByRole("region", { name: "Added lessons" }), "○A new price");
   await page.getByRole("link", { name: "A new price" }).click();
   await shows(goal, "Make the pump cost 19 euros");
+  await student.type("UPDATE prices SET euros = 1 WHERE item = 'pump';");
+  await page.waitForFunction(() => localStorage["ringside-progress"].includes("euros = 1 "));
+  await go(page, "#/course");
+  assert.match(await downloaded(page, "Hand in"), /euros = 1 WHERE/);
   await go(page, "#/course/mark");
   await drop(page, { "a.json": handIn });
   await shows(page.getByRole("alert"), "This is a student copy");
@@ -64,6 +68,10 @@ test("an author exports a homework, a student hands it in, and the page marks as
     "hoppergrace_42_901_work.json": handIn,
     "roster.csv": 'Student,ID,SIS User ID,SIS Login ID,Section\n"Byron, Ada",41,s100,,\n"Hopper, Grace",42,s101,,\n',
   };
+  // An author who has tried the student copy still marks with their own file.
+  await go(author, "#/course");
+  await choose(author, "Open a lesson file", asFile("copy.md", copy));
+  await button(author, "Start the homework").waitFor();
   await go(author, "#/course/mark");
   await drop(author, files);
   await shows(author.getByRole("table", { name: "Marks" }), /Byron, Ada.*2 of 10.*Hopper, Grace.*not this student's/);

@@ -10,19 +10,30 @@ import { headerField } from "./draft.js";
  * its `id`, and one of several lessons has a `title`.
  * @typedef {{label: string, keys: string, id?: string, title?: string}} Scope */
 
-/** The drafts that differ from the lessons on the shelf, and those lessons, with the newest first. */
+/** The drafts that differ from the lessons on the shelf, then those lessons, and student copies last. In each group the
+ * newest comes first. */
 function ownLessons() {
   const { lessons, drafts } = shelf.value;
-  const shelved = lessons.map(({ key, source, outline: { id, title } }) => ({ key, source, id, title }));
+  const shelved = lessons.map(({ key, source, outline: { id, title, forStudents } }) => ({
+    key,
+    source,
+    id,
+    label: `${title} (${forStudents ? "student copy, " : ""}${key})`,
+    forStudents,
+  }));
   const unshared = drafts
     .filter(({ text }) => !lessons.some(({ source }) => source === text))
     .map(({ id, text }) => ({
       key: `draft:${id}`,
       source: text,
       id: headerField(text, "id"),
-      title: headerField(text, "title"),
+      label: `${headerField(text, "title")} (draft)`,
     }));
-  return [...unshared, ...shelved].reverse();
+  return [
+    ...shelved.filter((one) => one.forStudents),
+    ...shelved.filter((one) => !one.forStudents),
+    ...unshared,
+  ].reverse();
 }
 
 /** The ids of the lessons that a paper answers. @param {Paper} paper */
@@ -39,11 +50,7 @@ export function scopesOf(papers) {
   );
   return [
     several("The whole course", outlines),
-    ...own.map(({ key, id, title }) => ({
-      label: `${title} (${key.startsWith("draft:") ? "draft" : key})`,
-      keys: key,
-      id: isBuiltIn(id) ? undefined : id,
-    })),
+    ...own.map(({ key, id, label }) => ({ label, keys: key, id: isBuiltIn(id) ? undefined : id })),
     ...homework.map(({ id, title }) => ({ label: title, keys: id, id })),
     ...weeks.map((week) =>
       several(

@@ -1,7 +1,7 @@
 // How a saved attempt at a challenge changes. A try is a list of scripts, and `earlier` keeps replaced ones.
 
 /** @import { Attempt } from "./formats.js" */
-/** @typedef {Pick<import("./types").Challenge, "edition" | "solution">} Asked */
+/** @typedef {Pick<import("./types").Challenge, "edition" | "solution" | "student">} Asked */
 
 /** @param {string[]} whole @param {string[]} part */
 export const startsWith = (whole, part) => part.every((script, i) => script === whole[i]);
@@ -40,12 +40,12 @@ export function withSolution(attempt, asked, solution) {
   if (hasSolved(attempt, edition) && solution.includes(asked.solution)) return attempt;
   const passed = [...new Set([...(attempt.passed ?? []), edition])];
   const replaced = attempt.solution && !startsWith(solution, attempt.solution) ? [attempt.solution] : [];
-  return keeping({ ...attempt, solution, edition, passed }, replaced);
+  return keeping({ ...attempt, solution, edition, student: asked.student, passed }, replaced);
 }
 
 /** @param {Attempt} ours @param {Attempt} theirs @returns {Attempt} */
 export function joinAttempts(ours, theirs) {
-  const { solution, edition } = ours.solution || (ours.scripts.length && !theirs.solution) ? ours : theirs;
+  const { solution, edition, student } = ours.solution || (ours.scripts.length && !theirs.solution) ? ours : theirs;
   const passed = [...new Set([...(ours.passed ?? []), ...(theirs.passed ?? [])])];
   const joined = {
     ...ours,
@@ -53,6 +53,7 @@ export function joinAttempts(ours, theirs) {
     hints: Math.max(ours.hints, theirs.hints),
     solution,
     edition,
+    student,
     passed: passed.length ? passed : undefined,
   };
   const otherSolution = sameScripts(solution ?? [], theirs.solution ?? []) ? undefined : theirs.solution;

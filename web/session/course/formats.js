@@ -7,7 +7,9 @@ import { expect } from "../share/envelope.js";
  * @typedef {{lesson: string, challenge: string, edition?: string, scripts: string[]}} Answer */
 /** The scripts are the latest try. The solution is the last that passed, and the edition is the solution's if there is
  * one. `passed` lists every edition that was solved, and `earlier` the tries that were replaced.
- * @typedef {Answer & {hints: number, solution?: string[], passed?: string[], earlier?: string[][]}} Attempt */
+ * `student` is the id whose variant the solution is for.
+ * @typedef {Answer & {hints: number, solution?: string[], student?: string, passed?: string[], earlier?: string[][]}}
+ * Attempt */
 /** @typedef {{id: string, address?: string, step: number, name?: string, seen: number[]}} Visits */
 /** How many of a step's commands were run, how many of the lesson's scripts were then undone, and what came next.
  * @typedef {{lesson: string, step: string, ran: number, undone: number, own: string[]}} StepWork */
@@ -64,12 +66,13 @@ function readAnswer({ lesson, challenge, edition, scripts }, subject) {
 }
 
 /** @param {any} entry @param {string} subject @returns {Attempt} */
-function readAttempt({ hints, solution, passed, earlier, ...answer }, subject) {
+function readAttempt({ hints, solution, student, passed, earlier, ...answer }, subject) {
   expect(isCount(hints), `${subject} has no count of hints`);
   expect(isAbsentOr(solution, isTexts), `the solution in ${subject} is not a list of scripts`);
+  expect(isAbsentOr(student, isText), `the student id in ${subject} is not text`);
   expect(isAbsentOr(passed, isTexts), `"passed" in ${subject} is not a list of editions`);
   expect(isListOf(earlier ?? [], isTexts), `the earlier tries in ${subject} are not lists of scripts`);
-  return { ...readAnswer(answer, subject), hints, solution, passed, earlier: earlier ?? undefined };
+  return { ...readAnswer(answer, subject), hints, solution, student, passed, earlier: earlier ?? undefined };
 }
 
 /** @param {Attempt} attempt @returns {Attempt} */

@@ -25,6 +25,7 @@ export async function parseLesson(source) {
   const original = outlines.find(({ id }) => id === lesson.id);
   for (const { challenge } of lesson.steps) {
     if (challenge) challenge.home = original?.steps.find((step) => step.challenge === challenge.id)?.home;
+    if (challenge && lesson.variant) challenge.student = student;
   }
   const whole = lesson.variant ? { ...lesson, source: lesson.variant, file: source, student } : { ...lesson, source };
   parsed.set(source, whole);

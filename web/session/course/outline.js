@@ -11,6 +11,7 @@ export const outlineOf = ({ id, title, minutes, week, summary, core, language, v
   core,
   language,
   varied: variant ? true : undefined,
+  forStudents: steps.some(({ challenge }) => challenge?.withheld) || undefined,
   steps: steps.map(({ title, number, was, optional_minutes, challenge }) => ({
     title,
     number,

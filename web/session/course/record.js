@@ -116,7 +116,10 @@ export function mergeProgress(other) {
 
 /** For each challenge, the commands that solved it, or else the latest. A count of hints includes the solution. */
 export const bestAnswers = () =>
-  record.value.attempts.flatMap(({ lesson, challenge, edition, scripts, solution, earlier, hints }) => {
-    const best = solution ?? (scripts.length ? scripts : earlier?.at(-1));
+  record.value.attempts.flatMap(({ lesson, challenge, edition, scripts, solution, student, earlier, hints }) => {
+    const latest = scripts.length ? scripts : earlier?.at(-1);
+    // A solution for an id that the student has since corrected is worth nothing.
+    if (latest && student && student !== record.value.id) return { lesson, challenge, scripts: latest, hints };
+    const best = solution ?? latest;
     return best ? { lesson, challenge, edition, scripts: best, hints } : [];
   });

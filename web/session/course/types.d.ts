@@ -18,11 +18,15 @@ export interface Step extends lessons.Step {
 export interface Challenge extends lessons.Challenge {
   /** The id of the built-in lesson that it was moved from, which the page adds. */
   home?: string;
+  /** The student id whose variant it is, which the page adds. */
+  student?: string;
 }
 
 export interface Outline extends Pick<Lesson, "id" | "title" | "minutes" | "week" | "summary" | "core" | "language"> {
   /** Whether it depends on the student's id. */
   varied?: boolean;
+  /** Whether it is a student copy. */
+  forStudents?: boolean;
   /** An outline that an earlier release saved has no numbers. */
   steps: {
     title: string;

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { mostNameCharacters } from "../../session/course/formats.js";
-import { record } from "../../session/course/record.js";
+import { record, sameId } from "../../session/course/record.js";
 import { keepWork } from "../../session/course/stored.js";
 import { mayBeErased } from "../../session/saved/persist.js";
 import { complain, notify } from "../../ui/notices.js";
@@ -15,7 +15,7 @@ const saveId = (id) => record.update((before) => ({ ...before, id }));
 function changeId(id) {
   const before = record.value.id;
   saveId(id);
-  if (!before || before === record.value.id) return;
+  if (!before || sameId(before, id)) return;
   notify({
     text: `Your student id was ${before}. A new id gives you new homework questions, so check your answers again.`,
     action: { label: "Keep the old id", run: () => saveId(before) },

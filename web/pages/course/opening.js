@@ -3,7 +3,7 @@
 import { lessonLinkFormat, progressFormat } from "../../session/course/formats.js";
 import { lessonTaker, readLessonFile } from "../../session/course/lessonFile.js";
 import { parseLesson } from "../../session/course/library.js";
-import { mergeProgress, record } from "../../session/course/record.js";
+import { mergeProgress, record, sameId } from "../../session/course/record.js";
 import { shelveEdition } from "../../session/course/shelf.js";
 import { fromFile, fromLink } from "../../session/share/envelope.js";
 import { count } from "../../ui/format.js";
@@ -44,7 +44,7 @@ export async function importProgress(file) {
   const progress = await fromFile(progressFormat, file);
   const { student, id, attempts } = record.value;
   const sameName = student.localeCompare(progress.student, undefined, { sensitivity: "accent" }) === 0;
-  const otherId = id && progress.id && id.toLowerCase() !== progress.id.toLowerCase();
+  const otherId = id && progress.id && !sameId(id, progress.id);
   if (!otherId && (sameName || !progress.student || !(student || attempts.length))) return addProgress(progress);
   const [ours, theirs] = otherId ? [id, progress.id] : [student, progress.student];
   const here = ours ? `the work of ${ours}` : "answers with no name";

@@ -114,12 +114,15 @@ export function mergeProgress(other) {
   return added ? () => record.update((now) => carryOver(kind, after, now, before)) : undefined;
 }
 
+/** Capital letters and spaces do not change a student's variant. @param {string[]} ids */
+export const sameId = (...ids) => new Set(ids.map((id) => id.toLowerCase().replace(/\s/g, ""))).size === 1;
+
 /** For each challenge, the commands that solved it, or else the latest. A count of hints includes the solution. */
 export const bestAnswers = () =>
   record.value.attempts.flatMap(({ lesson, challenge, edition, scripts, solution, student, earlier, hints }) => {
     const latest = scripts.length ? scripts : earlier?.at(-1);
     // A solution for an id that the student has since corrected is worth nothing.
-    if (latest && student && student !== record.value.id) return { lesson, challenge, scripts: latest, hints };
+    if (latest && student && !sameId(student, record.value.id)) return { lesson, challenge, scripts: latest, hints };
     const best = solution ?? latest;
     return best ? { lesson, challenge, edition, scripts: best, hints } : [];
   });

@@ -51,15 +51,11 @@ function Wanted({ query: { returns, listed } }) {
 }
 
 /** @param {{challenge: Challenge, begun?: boolean}} props the instructions make way once the student has begun */
-export function Markers({ challenge: { markers, queries = [] }, begun }) {
+export function Markers({ challenge: { markers }, begun }) {
   if (!markers) return null;
   return (
     <div class="markers">
-      {!begun && (
-        <p class="quiet">
-          Type a table, a write and {queries.length > 1 ? "each" : "a"} SELECT. Use these markers as values.
-        </p>
-      )}
+      {!begun && <p class="quiet">Create tables. Write and read with these markers:</p>}
       <ul aria-label="Markers">
         {markers.map(({ name, type }) => (
           <li key={name}>

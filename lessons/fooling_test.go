@@ -38,7 +38,7 @@ func TestACountMustHaveTheRightBounds(t *testing.T) {
 		{"an earlier try that filtered", []string{
 			"SELECT count(*) FROM by_day WHERE temp = 20 ALLOW FILTERING;", task.challenge.Solution,
 		}, ""},
-		{"an answer that filters", edited(t, task, ";", " ALLOW FILTERING;"), "not met: No filtering"},
+		{"an answer that filters", edited(t, task, ";", " ALLOW FILTERING;"), "not met: Do not use ALLOW FILTERING"},
 	})
 }
 

@@ -117,7 +117,7 @@ test("nothing that the page accepted is missing, whatever two tabs do", () =>
       for (const script of owed.scripts) assert.ok(kept.includes(script) || branched.has(script), script);
       const drafts = fresh.shelf.value.drafts.map(({ text }) => text).join();
       for (const word of owed.words) assert.ok(drafts.includes(word), word);
-      if (owed.guessed) assert.equal(fresh.guessAt({ lesson: "one", step: "Read", question: "Which?" }), "other");
+      if (owed.guessed) assert.equal(fresh.guessesIn("one", ["Read"])[0].choice, "other");
       if (owed.solved) assert.deepEqual(passed, ["1"]);
       assert.deepEqual(fresh.notices.value, []);
     }),

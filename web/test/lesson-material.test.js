@@ -44,8 +44,21 @@ test("a right-to-left lesson with a file, a table and images", async (t) => {
     await shows(page.getByRole("region", { name: "Goal" }), "Solved");
   });
 
+  await t.test("a reworded edition shows the prediction that was made", async () => {
+    const reworded = material
+      .replace("## تحميل البيانات", "## Load")
+      .replace("كم صفًا", "How many")
+      .replace("[ ] 3", "[ ] Three");
+    await drop(page, { "material.md": reworded });
+    await shows(lesson, "1. Load");
+    await screen.goToStep(1);
+    await shows(lesson.locator(".choice[aria-pressed=true]"), "Three");
+  });
+
   await t.test("an edition with other data does not show the old rows", async () => {
     await drop(page, { "material.md": material.replace("Cairo,10", "Cairo,10\nTunis,1") });
+    await shows(lesson, "1. تحميل");
+    await screen.goToStep(2);
     await screen.goToStep(1);
     await screen.onward("Try it");
     await shows(screen.result, /count3/);

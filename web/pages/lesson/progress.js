@@ -1,7 +1,7 @@
 // Keeps the cluster where the lesson's text expects it. The state at any block is a replay of the scripts before it.
 import { signal } from "@preact/signals";
-import { stepName } from "../../session/course/outline.js";
-import { guessAt, saveGuess, saveWork, workAt } from "../../session/course/record.js";
+import { numberAt, stepName } from "../../session/course/outline.js";
+import { formerTitle, guessesIn, saveGuess, saveWork, workAt } from "../../session/course/record.js";
 import { history, restore, run } from "../../session/session.js";
 import { presenting } from "../../ui/mode.js";
 import { watchSession } from "./runs.js";
@@ -54,7 +54,25 @@ function rewind(lesson, wanted, worthTelling = true) {
 }
 
 /** @param {Visit} visit */
-const keyOf = ({ lesson, index }) => ({ lesson: lesson.id, step: stepName(lesson.steps, index) });
+const keyOf = ({ lesson, index }) => ({
+  lesson: lesson.id,
+  step: stepName(lesson.steps, index),
+  number: numberAt(lesson, index),
+});
+
+/** The titles under which a step's work may be saved: its own, and one from an earlier edition. @param {Visit} visit */
+function titlesOf({ lesson, index }) {
+  const own = stepName(lesson.steps, index);
+  const former = formerTitle(
+    lesson.id,
+    numberAt(lesson, index),
+    lesson.steps.map(({ title }) => title),
+  );
+  return former ? [own, former] : [own];
+}
+
+/** @param {Visit} visit */
+const questionsOf = ({ lesson, index }) => lesson.steps[index].blocks.filter(({ kind }) => kind === "predict");
 
 /** The lesson's scripts up to the last of this step's commands that has run. @param {Visit} visit */
 const scriptsSoFar = ({ lesson, index }) =>
@@ -84,10 +102,15 @@ function saveStep(visit) {
 /** @param {Visit} visit */
 function recallGuesses(visit) {
   const recalled = new Map(answers.peek());
-  for (const block of visit.lesson.steps[visit.index].blocks) {
-    const guess = guessAt({ ...keyOf(visit), question: block.text });
-    const choice = block.choices?.findIndex(({ text }) => text === guess) ?? -1;
-    if (choice >= 0) recalled.set(block, choice);
+  const [guesses, questions] = [guessesIn(visit.lesson.id, titlesOf(visit)), questionsOf(visit)];
+  const reworded = guesses.filter(({ question }) => !questions.some(({ text }) => text === question));
+  for (const [i, block] of questions.entries()) {
+    const { text, choices = [] } = block;
+    const guess =
+      guesses.findLast(({ question }) => question === text) ??
+      reworded.findLast(({ positions }) => positions?.[0] === i);
+    const choice = choices.find(({ text }) => text === guess?.choice) ?? choices[guess?.positions?.[1] ?? -1];
+    if (choice) recalled.set(block, choices.indexOf(choice));
   }
   answers.value = recalled;
 }
@@ -99,7 +122,11 @@ export function openStep(lesson, index) {
   /** @type {Visit} */
   const visit = { lesson, index };
   const turned = left?.lesson === lesson && left.index !== index;
-  const saved = presenting.peek() ? undefined : workAt(keyOf(visit));
+  const saved = presenting.peek()
+    ? undefined
+    : titlesOf(visit)
+        .map((step) => workAt({ lesson: lesson.id, step }))
+        .find(Boolean);
   const afresh = { ...keyOf(visit), ran: 0, undone: 0, own: [] };
   const work = saved && !turned ? saved : afresh;
   left?.stop?.();
@@ -135,7 +162,9 @@ export async function runBlock(lesson, block, prepare) {
 export function answer(block, choice) {
   answers.value = new Map(answers.value).set(block, choice);
   const chosen = block.choices?.[choice];
-  if (open && chosen && !presenting.peek()) saveGuess({ ...keyOf(open), question: block.text, choice: chosen.text });
+  if (!open || !chosen || presenting.peek()) return;
+  const positions = [Math.max(questionsOf(open).indexOf(block), 0), choice];
+  saveGuess({ ...keyOf(open), question: block.text, choice: chosen.text, positions });
 }
 
 /** Whether a question's answer may be shown: once the next command has run or, with none to come, once it is answered.

@@ -12,8 +12,10 @@ import { expect } from "../share/envelope.js";
  * Attempt */
 /** @typedef {{id: string, address?: string, step: number, name?: string, seen: number[]}} Visits */
 /** How many of a step's commands were run, how many of the lesson's scripts were then undone, and what came next.
- * @typedef {{lesson: string, step: string, ran: number, undone: number, own: string[]}} StepWork */
-/** @typedef {{lesson: string, step: string, question: string, choice: string}} Guess */
+ * @typedef {{lesson: string, step: string, number?: number, ran: number, undone: number, own: string[]}} StepWork */
+/** The step's `number`, and the `positions` of the question and the choice, find it again after its words have changed.
+ * @typedef {{lesson: string, step: string, number?: number, question: string, choice: string, positions?: number[]}}
+ * Guess */
 /** @typedef {{student: string, id: string, lessons: Visits[], attempts: Attempt[], steps: StepWork[],
  * guesses: Guess[]}} Progress */
 /** @typedef {{key: string, source: string, outline: import("./types").Outline}} Shelved */
@@ -90,16 +92,17 @@ function readVisits({ id, address, step, name, seen }, subject) {
 }
 
 /** @param {any} entry @param {string} subject @returns {StepWork} */
-function readStepWork({ lesson, step, ran, undone, own }, subject) {
+function readStepWork({ lesson, step, number, ran, undone, own }, subject) {
   const sound = isId(lesson) && isText(step) && isCount(ran) && isCount(undone) && isTexts(own);
-  expect(sound, `${subject} is not a step with its commands`);
-  return { lesson, step, ran, undone, own };
+  expect(sound && isAbsentOr(number, isCount), `${subject} is not a step with its commands`);
+  return { lesson, step, number, ran, undone, own };
 }
 
 /** @param {any} entry @param {string} subject @returns {Guess} */
-function readGuess({ lesson, step, question, choice }, subject) {
+function readGuess({ lesson, step, number, question, choice, positions }, subject) {
   expect(isId(lesson) && isTexts([step, question, choice]), `${subject} is not a question with a choice`);
-  return { lesson, step, question, choice };
+  expect(isAbsentOr(number, isCount) && isListOf(positions ?? [], isCount), `a position in ${subject} is not a number`);
+  return { lesson, step, number, question, choice, positions: positions ?? undefined };
 }
 
 /** @type {Format<Progress> & {read(body: any): Progress}} */

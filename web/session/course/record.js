@@ -68,8 +68,16 @@ export function saveGuess(guess) {
   keepWork();
 }
 
-/** @param {Omit<Guess, "choice">} key */
-export const guessAt = (key) => find(record.value.guesses, key)?.choice;
+/** The latest comes last. @param {string} lesson @param {string[]} steps */
+export const guessesIn = (lesson, steps) =>
+  record.value.guesses.filter((guess) => guess.lesson === lesson && steps.includes(guess.step));
+
+/** The title under which work on a step was saved, if the lesson no longer has that title.
+ * @param {string} lesson @param {number} number @param {string[]} titles */
+export const formerTitle = (lesson, number, titles) =>
+  [...record.value.guesses, ...record.value.steps].findLast(
+    (entry) => entry.lesson === lesson && entry.number === number && !titles.includes(entry.step),
+  )?.step;
 
 /** @param {Pick<StepWork, "lesson" | "step">} key */
 export const workAt = (key) => find(thisTab.value.steps, key) ?? find(record.value.steps, key);

@@ -141,7 +141,7 @@ test("version 1 progress and drafts open whole", () => {
   const shelf = { version: 1, draft: "the draft", lessons };
   const tab = openTab(storageWith({ "ringside-progress": version1, "ringside-shelf": shelf }));
   const { format, version, ...progress } = version1;
-  assert.deepEqual(plain(tab.record.value), { ...progress, steps: [], guesses: [] });
+  assert.deepEqual(plain(tab.record.value), { ...progress, id: "", steps: [], guesses: [] });
   assert.deepEqual(
     tab.shelf.value.drafts.map(({ text }) => text),
     ["tried earlier", "the draft"],

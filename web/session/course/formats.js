@@ -112,11 +112,11 @@ export const progressFormat = {
   version: 2,
   read: (body) => ({
     student: readName(body.student, "student"),
+    id: readName(body.id ?? "", "id"),
     lessons: entries(body, "lessons", readVisits),
     attempts: entries(body, "attempts", readAttempt).map((one) => (body.version === 1 ? upgradeAttempt(one) : one)),
     steps: body.version === 1 ? [] : entries(body, "steps", readStepWork),
     guesses: body.version === 1 ? [] : entries(body, "guesses", readGuess),
-    id: readName(body.id ?? "", "id"),
   }),
 };
 

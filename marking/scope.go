@@ -1,6 +1,7 @@
 package marking
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -96,6 +97,7 @@ func (s *Sheet) findColumns() error {
 		if err != nil {
 			return err
 		}
+		s.Title = cmp.Or(s.Title, chosen.Title)
 		for _, f := range append([]*lessonFile{chosen}, builtIn...) {
 			for _, step := range f.Steps {
 				if step.Challenge == nil {

@@ -125,11 +125,10 @@ const (
 
 // NewSheet joins the papers to the roster, and finds the edition by which to judge each answer.
 func NewSheet(class Class) (*Sheet, error) {
-	s := &Sheet{class: class, Rows: []*Row{}}
+	s := &Sheet{Title: class.Title, class: class, Rows: []*Row{}}
 	if err := s.findColumns(); err != nil {
 		return nil, err
 	}
-	s.Title = cmp.Or(class.Title, s.Columns[0].Lesson)
 	people := newDirectory(class.Roster)
 	for _, paper := range class.Papers {
 		row := &Row{File: paper.File, Marks: make([]*Mark, len(s.Columns)), sender: senderOf(paper.File)}

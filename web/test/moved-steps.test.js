@@ -11,18 +11,18 @@ const answers = [...released.matchAll(/```challenge (\S+)[\s\S]*?```solution\n([
 );
 const titles = [...readFileSync("lessons/01b-copies-and-files.md", "utf8").matchAll(/^## (.*)/gm)].map(([, t]) => t);
 
-test("a released link opens its step in the second lesson, and Next reaches the first lesson's last step", async (t) => {
+test("a released link opens its step in the second lesson, and Next reaches a step with a later number", async (t) => {
   const { page, lesson } = await open(t, "#/lesson/atlasmart/11");
   await shows(lesson.locator("h2"), titles[0]);
   await go(page, "#/lesson/atlasmart/17");
-  await shows(lesson, "Design the door log.");
+  await shows(lesson, "Design a table for the door openings.");
   assert.match(page.url(), /#\/lesson\/copies-and-files\/\d+$/);
   await go(page, "#/lesson/atlasmart/10");
   await button(lesson, "Try it").click();
   await button(lesson, "Next").click();
   await page.waitForURL(/#\/lesson\/atlasmart\/19$/);
   await page.reload();
-  await shows(lesson, "step 11 of 11");
+  await shows(lesson, "step 11 of 12");
 });
 
 test("version 1 progress keeps its place, its steps, its attempts and its Done", async (t) => {
@@ -40,7 +40,7 @@ test("version 1 progress keeps its place, its steps, its attempts and its Done",
   const { page, lesson } = await open(t, "", { prepare });
   await shows(lesson, "at time 250");
   await shows(lesson, "✓ Solved");
-  await shows(lesson, "An INSERT needs the whole primary key");
+  await shows(lesson, "An INSERT must give the whole primary key");
   await go(page, "#/course");
   const cards = page.locator("li.card");
   await shows(cards.nth(1), "✓ Done");

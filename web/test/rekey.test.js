@@ -4,7 +4,7 @@ import { test } from "node:test";
 import axe from "axe-core";
 import { keyspace, open, shows } from "./browser.js";
 
-const lastStep = "#/lesson/atlasmart/19";
+const keyStep = "#/lesson/atlasmart/19";
 const laptop = { viewport: { width: 1366, height: 650 } };
 
 const strip = (page) => page.getByRole("group", { name: "Change the key" });
@@ -37,7 +37,7 @@ async function choose(page, column, item) {
 const timesOn = (screen, node) => screen.node(node).locator(".clustering-value").allTextContents();
 
 test("lesson 1's key is changed by dragging: rows collide, come back, and outlast undo and a reload", async (t) => {
-  const screen = await open(t, lastStep, laptop);
+  const screen = await open(t, keyStep, laptop);
   const { page, cluster, narration } = screen;
   await shows(narration, "Cassandra cannot change a key");
   await shows(strip(page), "4 partitions on 4 nodes, only with ALLOW FILTERING");
@@ -100,7 +100,7 @@ test("the sandbox's strip works by keyboard, gives its reasons, and passes axe",
 });
 
 test("the rows travel to their new places, and those that collide are seen to be lost", async (t) => {
-  const { page, cluster } = await open(t, lastStep, { ...laptop, reducedMotion: "no-preference" });
+  const { page, cluster } = await open(t, keyStep, { ...laptop, reducedMotion: "no-preference" });
   await choose(page, "device_id", "Move to the partition key");
   await shows(page.locator(".narration"), "The new table holds the same 4 rows");
   // Each traveller is looked at as it is made, at the end of its flight, so no frame can be missed.
@@ -133,7 +133,7 @@ test("the rows travel to their new places, and those that collide are seen to be
 });
 
 test("on a phone a finger drags a chip, and the rows stay in sight", async (t) => {
-  const { page, cluster } = await open(t, lastStep, { viewport: { width: 390, height: 740 }, hasTouch: true });
+  const { page, cluster } = await open(t, keyStep, { viewport: { width: 390, height: 740 }, hasTouch: true });
   await shows(strip(page), "4 partitions");
   const touch = await page.context().newCDPSession(page);
   const [start, end] = await wayOf(page, "tenant_id", "Partition key");

@@ -80,7 +80,7 @@ func TestTeaching(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			lesson := parseFile(t, path)
 			if lesson.Steps[0].Blocks[0].Kind != Outcomes {
-				t.Skip("the lesson has no outcomes")
+				t.Error("the first step starts with the outcomes")
 			}
 			if last := lesson.Steps[len(lesson.Steps)-1]; last.Title != "Recap" || last.OptionalMinutes > 0 {
 				t.Error("the last step is named Recap, and is not optional")

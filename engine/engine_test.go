@@ -218,7 +218,7 @@ func TestShellCommands(t *testing.T) {
 		{"PAGING OFF", "PAGING set to OFF\n"},
 		{"PAGING ON", "PAGING set to ON\nPage size: 100\n"},
 		{"SHOW HOST", "Connected to Test Cluster at n1:9042\n"},
-		{"HELP USE", "\nUSE k;\n\nSelects the keyspace for names that give none.\n\n"},
+		{"HELP USE", "\nUSE k;\n\nSelects the keyspace for names without a keyspace.\n\n"},
 	} {
 		if result := e.Exec(c[0]); result.Text != c[1] {
 			t.Errorf("%s: got %q (%v), want %q", c[0], result.Text, result.Error, c[1])

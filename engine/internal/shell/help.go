@@ -29,7 +29,7 @@ var commandTopics = []topic{
 		"TABLE name | TYPE name | INDEX name | name",
 		"Lists the schema, or prints it as CQL."},
 	{"exit quit", "EXIT", "Ends the script or the shell."},
-	{"expand", "EXPAND [ON | OFF]", "Prints each row down the screen."},
+	{"expand", "EXPAND [ON | OFF]", "Prints each row with one line for each column."},
 	{"help", "HELP [topic]", "Explains a command or a statement."},
 	{"login", "LOGIN name 'password'", "Continues as another role."},
 	{"nodetool", "nodetool [-h node] command", "Inspects and maintains nodes: see nodetool help."},
@@ -49,7 +49,7 @@ var cqlTopics = []topic{
 			"ALTER KEYSPACE k WITH replication = {…};\nALTER TYPE u ADD field type | RENAME field TO name;",
 		"Changes the schema, without rewriting data."},
 	{"batch begin apply", "BEGIN [UNLOGGED | COUNTER] BATCH [USING TIMESTAMP n]\n  write; write; …\nAPPLY BATCH;",
-		"Applies several writes at one timestamp."},
+		"Applies several writes with the same timestamp."},
 	{"create_index", "CREATE INDEX [IF NOT EXISTS] [name] ON t (c | KEYS(c) | VALUES(c) | ENTRIES(c) | FULL(c))\n" +
 		"  [USING 'sai' [WITH OPTIONS = {…}]];",
 		"Indexes a column on every node."},
@@ -58,20 +58,20 @@ var cqlTopics = []topic{
 		"Makes a group of tables with one replication rule."},
 	{"create_materialized_view",
 		"CREATE MATERIALIZED VIEW v AS SELECT * FROM t\n  WHERE c IS NOT NULL AND … PRIMARY KEY (c, …);",
-		"Keeps a copy of a table under another key."},
+		"Keeps a copy of a table with another primary key."},
 	{"create_role create_user", "CREATE ROLE [IF NOT EXISTS] r [WITH PASSWORD = '…' AND LOGIN = true " +
-		"AND SUPERUSER = false];", "Makes a user or a group."},
+		"AND SUPERUSER = false];", "Makes a role, which is a user or a group."},
 	{"create_table create create_columnfamily",
 		"CREATE TABLE [IF NOT EXISTS] t (c type [STATIC], …, PRIMARY KEY ((partition, …), clustering, …))\n" +
 			"  [WITH CLUSTERING ORDER BY (clustering DESC, …) AND option = value …];", "Makes a table."},
 	{"create_type", "CREATE TYPE [IF NOT EXISTS] u (field type, …);", "Makes a user type."},
 	{"delete", "DELETE [c, …] FROM t [USING TIMESTAMP n] WHERE key = value AND … [IF EXISTS | IF condition];",
-		"Writes a tombstone."},
+		"Deletes data by writing a tombstone, which is a record of the deletion."},
 	{"drop drop_table drop_keyspace drop_index drop_type drop_role",
 		"DROP KEYSPACE | TABLE | TYPE | INDEX | MATERIALIZED VIEW | ROLE [IF EXISTS] name;",
 		"Removes something, with its data."},
 	{"grant revoke permissions", "GRANT permission ON ALL KEYSPACES | KEYSPACE k | t TO r;\n" +
-		"GRANT role TO r;\nREVOKE … FROM r;", "Gives or takes permissions."},
+		"GRANT role TO r;\nREVOKE … FROM r;", "Gives or removes permissions."},
 	{"insert insert_json", "INSERT INTO t (c, …) VALUES (value, …) [IF NOT EXISTS] [USING TTL seconds " +
 		"AND TIMESTAMP n];\nINSERT INTO t JSON '{…}';",
 		"Writes a row, whether or not it exists."},
@@ -88,7 +88,7 @@ var cqlTopics = []topic{
 	{"update", "UPDATE t [USING TTL seconds AND TIMESTAMP n] SET c = value, … WHERE key = value " +
 		"AND … [IF EXISTS | IF condition];",
 		"Writes cells, whether or not their row exists."},
-	{"use", "USE k;", "Selects the keyspace for names that give none."},
+	{"use", "USE k;", "Selects the keyspace for names without a keyspace."},
 }
 
 func (t *topic) name() string { return strings.ToUpper(strings.Fields(t.names)[0]) }

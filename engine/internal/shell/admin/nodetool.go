@@ -96,7 +96,7 @@ func nodetoolCommands() []command {
 				"-full|--full", "-seq|--sequential", "-j|--job-threads=",
 			}},
 		{"ring", "[KEYSPACE]", "Print the token ring", (*call).ring, []string{resolve}},
-		{"setcompactionthroughput", "MIB_PER_SECOND", "Limit compactions until the node restarts; 0 lifts the limit",
+		{"setcompactionthroughput", "MIB_PER_SECOND", "Limit compactions until the node restarts; 0 means no limit",
 			(*call).setThroughput, nil},
 		{"status", "[KEYSPACE]", "Print each node's state, load and share of the data", (*call).status,
 			[]string{resolve}},

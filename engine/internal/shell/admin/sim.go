@@ -23,10 +23,10 @@ const (
 
 func simCommands() []command {
 	return []command{
-		{name: "reset", arguments: resetArguments, summary: "Start over with a new, empty cluster"},
+		{name: "reset", arguments: resetArguments, summary: "Start again with a new, empty cluster"},
 		{
 			name: "wait", arguments: waitArguments, run: (*call).wait,
-			summary: "Advance the clock; whatever falls due happens",
+			summary: "Advance the clock, and do the background work of that period",
 		},
 		{
 			name: "stop", arguments: "NODE", run: stopAs(cluster.Stopped),
@@ -41,9 +41,9 @@ func simCommands() []command {
 			name: "wipe", arguments: "NODE", run: onNodes(infallible((*cluster.Cluster).Wipe)),
 			summary: "Make a node lose all its data",
 		},
-		{name: "add", arguments: "NODE [dc=NAME] [rack=NAME] [tokens=aligned]", summary: "Bootstrap a new node",
+		{name: "add", arguments: "NODE [dc=NAME] [rack=NAME] [tokens=aligned]", summary: "Add a new node",
 			run: (*call).add},
-		{name: "split", arguments: "NODE,NODE…", summary: "Cut those nodes off from the rest", run: (*call).split},
+		{name: "split", arguments: "NODE,NODE…", summary: "Disconnect nodes from the others", run: (*call).split},
 		{name: "heal", summary: "End every split", run: (*call).heal},
 		{name: "slow", arguments: slowArguments, summary: "Delay each answer of a node", run: (*call).slow},
 		{name: "link", arguments: linkArguments, summary: "Set the delay between two datacenters", run: (*call).link},
@@ -52,11 +52,11 @@ func simCommands() []command {
 		{name: "deliver", arguments: deliverArguments, summary: "Let messages arrive now", run: (*call).deliver},
 		{
 			name: "skew", arguments: "NODE SPAN (such as 5s, -1m or 0s)", run: (*call).skew,
-			summary: "Set how far a node's clock is off",
+			summary: "Set a node's clock ahead or behind",
 		},
 		{
 			name: "corrupt", arguments: "NODE KEYSPACE.TABLE [SSTABLE [BYTE]]", run: (*call).corrupt,
-			summary: "Flip a bit in an SSTable",
+			summary: "Damage an SSTable by changing one bit",
 		},
 		{
 			name: "coordinator", arguments: "NODE", run: (*call).coordinator,
@@ -71,11 +71,11 @@ func simCommands() []command {
 		{name: "clock", arguments: ClockArguments, summary: "Set the clock, as the log of a live cluster does"},
 		{name: "request", arguments: RequestArguments, summary: "Send the next statement as a driver did"},
 		{name: "set", arguments: "[NAME=VALUE…]", summary: "Change settings, or list them", run: (*call).set},
-		{name: "generate", arguments: workload.Arguments, summary: "Send seeded rows and reads to a table"},
+		{name: "generate", arguments: workload.Arguments, summary: "Send generated rows and reads"},
 		{name: "traffic", arguments: workload.TrafficArguments, summary: "Send requests from many clients at once"},
 		{
 			name: "signals", arguments: signalsArguments, run: (*call).signals,
-			summary: "Measure the eight things to watch on a table",
+			summary: "Take eight measurements that can reveal problems with a table",
 		},
 		{
 			name: "amplification", arguments: "TABLE", run: (*call).amplification,

@@ -86,6 +86,15 @@ var corrections = map[string][]string{
 	"A batch without a log has sent its earlier writes when a later one is Unavailable.": {
 		"counter-362 30", "mixed-389 42",
 	},
+	"A read that stops inside a range tombstone does not count the end of that range.": {
+		"view-94 16", "view-100 28", "plain-186 23", "batch-285 20", "batch-333 12", "mixed-341 39", "plain-402 22",
+		"batch-435 20", "batch-471 22",
+	},
+	"A conditional write meets its commit level only after Paxos has accepted it.": {
+		"mixed-23 22", "mixed-65 31", "mixed-149 41", "paxos-163 41", "paxos-193 28", "paxos-211 21",
+		"paxos-289 22", "mixed-293 24", "paxos-343 29", "paxos-361 20", "paxos-391 14", "paxos-403 45",
+		"paxos-415 31",
+	},
 	"Ballots belong to a partition, and not to the whole cluster.": {
 		"paxos-139 27",
 	},

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // The ports are not the usual ones, so a comparison cannot reach a server that holds someone's data.
@@ -29,6 +30,9 @@ type Cluster struct {
 	home  string
 	seed  int
 	nodes map[int]*node
+	tools *toolbox
+	// clock is zero while the nodes follow real time.
+	clock time.Time
 }
 
 type node struct {
@@ -66,6 +70,11 @@ func (c *Cluster) Start(n int, settings ...string) (err error) {
 	files, options := c.configuration(n, self.settings)
 	if err := writeFiles(c.path(n, "conf"), files); err != nil {
 		return err
+	}
+	if !c.clock.IsZero() {
+		if err := c.SetClock(c.clock); err != nil {
+			return err
+		}
 	}
 	agents, _ := filepath.Glob(filepath.Join(c.jars(), "jamm-*.jar"))
 	if len(agents) == 0 {
@@ -138,41 +147,18 @@ var openPackages = map[string]string{
 }
 
 func (c *Cluster) java(n int, args ...string) *exec.Cmd {
+	classPath := []string{c.path(n, "conf"), c.classes(), filepath.Join(c.jars(), "*")}
 	common := []string{
 		"-Djdk.attach.allowAttachSelf=true", "-Djava.security.manager=allow", "-Dfile.encoding=UTF-8",
 		"-Duser.timezone=UTC", "-Dcassandra.storagedir=" + c.path(n, "data"),
-		"-cp", c.path(n, "conf") + string(os.PathListSeparator) + filepath.Join(c.jars(), "*"),
+		"-cp", strings.Join(classPath, string(os.PathListSeparator)),
 	}
 	for module, packages := range openPackages {
 		for name := range strings.FieldsSeq(packages) {
 			common = append(common, "--add-opens", module+"/"+name+"=ALL-UNNAMED")
 		}
 	}
-	return exec.Command("java", append(common, args...)...)
-}
-
-func (c *Cluster) tool(n int, class string, args ...string) (string, error) {
-	options := []string{"-Xmx256M", "-XX:TieredStopAtLevel=1", "-Dlevel=OFF", "org.apache.cassandra.tools." + class}
-	printed, err := output(c.java(n, append(options, args...)...))
-	if err != nil {
-		err = fmt.Errorf("%s %s: %w\n%s", class, strings.Join(args, " "), err, printed)
-	}
-	return printed, err
-}
-
-// Nodetool gives what the tool printed, also if it failed.
-func (c *Cluster) Nodetool(n int, args ...string) (string, error) {
-	return c.tool(n, "NodeTool", append([]string{"-h", Host(1), "-p", strconv.Itoa(jmxPorts + n)}, args...)...)
-}
-
-// SSTableDump gives the JSON of each SSTable that a node has of a table.
-func (c *Cluster) SSTableDump(n int, keyspace, table string) (dumps []string, err error) {
-	files, err := filepath.Glob(c.path(n, "data", "data", keyspace, table+"-*", "*-Data.db"))
-	for _, file := range files {
-		dump, failure := c.tool(n, "SSTableExport", file)
-		dumps, err = append(dumps, dump), errors.Join(err, failure)
-	}
-	return dumps, err
+	return exec.Command("java", slices.Concat(common, c.clockOptions(n), args)...)
 }
 
 // Log is what a node has printed since it last started.
@@ -189,6 +175,12 @@ func (c *Cluster) Wipe(n int, keyspace string) error {
 	return errors.Join(os.RemoveAll(c.path(n, "data", "data", keyspace)), os.RemoveAll(c.path(n, "data", "hints")))
 }
 
+// HasHints reports whether a node has a file of hints.
+func (c *Cluster) HasHints(n int) bool {
+	files, _ := filepath.Glob(c.path(n, "data", "hints", "*.hints")) // The pattern is well formed.
+	return len(files) > 0
+}
+
 // Close kills every node and deletes its data, but keeps its log. New nodes can then be started.
 func (c *Cluster) Close() {
 	for n := range c.nodes {
@@ -196,4 +188,6 @@ func (c *Cluster) Close() {
 		_ = os.RemoveAll(c.path(n, "data")) // The next Start removes what is left.
 	}
 	clear(c.nodes)
+	c.stopTools()
+	c.clock = time.Time{}
 }

@@ -72,7 +72,7 @@ func output(command *exec.Cmd) (string, error) {
 
 // Await asks again and again until something holds.
 func Await(what string, holds func() (bool, error)) error {
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(100 * time.Millisecond) {
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(min(time.Second, time.Since(start)/4)) {
 		if done, err := holds(); done || err != nil {
 			return err
 		}

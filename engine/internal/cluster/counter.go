@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/types"
 	"ringside/engine/internal/event"
@@ -18,10 +19,13 @@ func (r *Request) sendIncrement(w *partitionWrite, about *subject) {
 
 func (i increment) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
 	leader := m.to
-	update, err := c.addToShards(leader, &i.deltas.mutation)
+	update, revived, err := c.addToShards(leader, &i.deltas.mutation)
 	if err != nil {
 		m.failure = err
 		return verbAck, readMicros
+	}
+	if revived && m.awaited() && len(i.deltas.plan.live) > 1 {
+		m.request.Differs(difference.CounterLeader)
 	}
 	logState(log, leader, "%s leads the increment: it read its own shard of the counter and added to it.", leader.Name)
 	w := &partitionWrite{mutation: mutation{Partition: update, table: m.table}}
@@ -43,8 +47,9 @@ func (i increment) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
 	return verbAck, readMicros + writeTime(len(w.encoded))
 }
 
-// addToShards turns the deltas of a write into the leader's new shards.
-func (c *Cluster) addToShards(leader *Node, w *mutation) (*row.Partition, error) {
+// addToShards turns the deltas of a write into the leader's new shards. It reports whether the cache gave a count
+// that has been deleted.
+func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition, revived bool, err error) {
 	selection := row.Selection{}
 	for _, written := range w.Rows {
 		selection.Slices = append(selection.Slices, row.PrefixSlice(written.Clustering))
@@ -52,11 +57,11 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (*row.Partition, error)
 	s := leader.stores[w.table.slot]
 	stream, err := s.Peek(w.Key, selection)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	current, err := stream.Collect(w.Table)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	withShards := func(deltas, held *row.Row) *row.Row {
 		if deltas == nil {
@@ -68,8 +73,10 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (*row.Partition, error)
 			}
 			counter := store.Counter{Key: w.Key, Clustering: deltas.Clustering, Column: cell.Column}
 			shard, cached := s.CachedShard(counter)
-			if !cached {
-				shard = ownShard(leader, held.Version(w.Table, cell))
+			if stored := held.Version(w.Table, cell); !cached {
+				shard = ownShard(leader, stored)
+			} else if stored == nil {
+				revived = true
 			}
 			shard.Clock, shard.Count = max(c.now+leader.Skew, shard.Clock+1), shard.Count+types.Int64(cell.Value)
 			s.CacheShard(counter, shard)
@@ -77,12 +84,12 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (*row.Partition, error)
 			return row.Replace
 		})
 	}
-	update := &row.Partition{Table: w.Table, Header: w.Header}
+	update = &row.Partition{Table: w.Table, Header: w.Header}
 	update.Static = withShards(w.Static, current.Static)
 	for _, written := range w.Rows {
 		update.Rows = append(update.Rows, withShards(written, current.Find(written.Clustering)))
 	}
-	return update, nil
+	return update, revived, nil
 }
 
 func ownShard(n *Node, held *row.Cell) row.Shard {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ringside/engine/internal/base/budget"
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/storage/read"
@@ -134,10 +135,13 @@ func (rd *reader) checkAnswer(o *readOrder, m *message, received int, digestOnly
 		}
 		return failure.Hintf("%s", cause.Hint)
 	}
+	if m.reading.KeptHiddenCell {
+		rd.Differs(difference.ExpiredMarker)
+	}
 	if int64(m.reading.Tombstones) > rd.c.settings.TombstoneWarnThreshold && !rd.warned {
 		rd.warned = true
 		rd.Warn(fmt.Sprintf("Read %d live rows and %d tombstone cells for query %s; token %d "+
-			"(see tombstone_warn_threshold)", m.reading.LiveRows, m.reading.Tombstones, o, m.reading.LastToken))
+			"(see tombstone_warn_threshold)", m.reading.TracedRows(), m.reading.Tombstones, o, m.reading.LastToken))
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package cluster
 
 import (
+	"cmp"
+	"slices"
+
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
 	"ringside/engine/internal/storage/compaction"
@@ -41,7 +44,8 @@ func (c *Cluster) rewrite(n *Node, s *store.Store, task *compaction.Task, log *e
 
 // CollectGarbage rewrites each SSTable alone, oldest first, without what the others hide.
 func (c *Cluster) CollectGarbage(n *Node, s *store.Store, granularity compaction.Granularity, log *event.Log) error {
-	for _, t := range s.SSTables() {
+	byAge := func(a, b *sstable.SSTable) int { return cmp.Compare(a.MaxTimestamp, b.MaxTimestamp) }
+	for _, t := range slices.SortedStableFunc(slices.Values(s.SSTables()), byAge) {
 		if !s.Strategy.Common().MayPurge(t) {
 			continue
 		}

@@ -41,10 +41,6 @@ func (r *Request) CompareAndSet(cmd *read.Command, decide func(current *row.Part
 	if r.caller.Level.IsSerial() {
 		return serialCommitError(r.caller.Level)
 	}
-	var commitPlan plan
-	if err := r.route(&commitPlan, r.caller.Level, cmd.Table, cmd.Keys[0]); err != nil {
-		return err
-	}
 	r.cost.conditional = true
 	p, err := r.newProposer(r.caller.Serial, cmd.Table, cmd.Keys[0], fault.WriteTimeout)
 	if err != nil {
@@ -68,6 +64,12 @@ func (r *Request) CompareAndSet(cmd *read.Command, decide func(current *row.Part
 		return nil
 	}
 	r.c.written.add(update)
+	var commitPlan plan
+	if err := r.route(&commitPlan, r.caller.Level, cmd.Table, cmd.Keys[0]); err != nil {
+		fault.From(err).Hint += " But a serial quorum has accepted the write, so the next SERIAL read or conditional " +
+			"write of this partition will commit it."
+		return err
+	}
 	if err := p.commit(chosen, &commitPlan); err != nil {
 		return err
 	}

@@ -31,13 +31,15 @@ type RepairReport struct {
 	Ranges, OutOfSync int
 	// Skipped counts the SSTables that an incremental repair left out because they were repaired.
 	Skipped int
+	// Alone is set if some range had no second replica to compare.
+	Alone bool
 	Traffic
 }
 
 // Add adds the figures of another table.
 func (r *RepairReport) Add(other RepairReport) {
 	r.Ranges, r.OutOfSync, r.Skipped = r.Ranges+other.Ranges, r.OutOfSync+other.OutOfSync, r.Skipped+other.Skipped
-	r.Partitions, r.Bytes = r.Partitions+other.Partitions, r.Bytes+other.Bytes
+	r.Partitions, r.Bytes, r.Alone = r.Partitions+other.Partitions, r.Bytes+other.Bytes, r.Alone || other.Alone
 }
 
 // session is the repair of one range among some of its replicas.
@@ -75,6 +77,7 @@ func (c *Cluster) Repair(
 	report.Ranges = len(sessions)
 	differences := map[[2]*Node]map[leaf]bool{}
 	for _, s := range sessions {
+		report.Alone = report.Alone || len(s.replicas) == 1
 		if c.compare(s, hashes, differences) {
 			report.OutOfSync++
 		}

@@ -109,7 +109,7 @@ func (a *author) readSerial() {
 func selectRegister(p int) string { return fmt.Sprintf("SELECT v, tag FROM register WHERE p = %d;", p) }
 
 func (l *ledger) noteRegister(p int, call registerCall, o outcome) {
-	if o.refused() || !o.OK && call.kind == look {
+	if !o.OK && call.kind == look {
 		return
 	}
 	call.outcome = o

@@ -41,7 +41,8 @@ func (r *run) compareAndSet(d dice) {
 		}
 	}
 	switch result := r.send(q, command); {
-	case timedOut(result) && slices.Contains(g.possible, guess):
+	// A write that is Unavailable at its commit level has been accepted.
+	case !result.OK && slices.Contains(g.possible, guess):
 		g.possible = append(g.possible, next)
 		g.ever = append(g.ever, next)
 	case !result.OK:

@@ -149,5 +149,6 @@ func strategy(d dice) string {
 			"'target_sstable_size': '1MiB'",
 		"'UnifiedCompactionStrategy', 'scaling_parameters': 'T4, L4'",
 	) + pick(d, "", "", ", 'unchecked_tombstone_compaction': true, 'tombstone_compaction_interval': 600") +
-		pick(d, "", "", "", ", 'only_purge_repaired_tombstones': true") + "}"
+		pick(d, "", "", "", ", 'only_purge_repaired_tombstones': true",
+			", 'provide_overlapping_tombstones': 'CELL'") + "}"
 }

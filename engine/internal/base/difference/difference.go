@@ -13,6 +13,14 @@ const (
 	EnterpriseType ID = "enterprise-type"
 )
 
+// The differences of storage and replication.
+const (
+	ExpiredMarker ID = "expired-marker"
+	CounterLeader ID = "counter-leader"
+	PendingRepair ID = "pending-repair"
+	LoneRepair    ID = "lone-repair"
+)
+
 // Line is what a result says when its command has met the difference.
 func (id ID) Line() string {
 	for listed, line := range docs.Differences() {

@@ -178,7 +178,8 @@ func (d dumper) row(r *row.Row, kind string, position int) string {
 	fields := []string{field("type", quote(kind)), field("position", strconv.Itoa(position))}
 	fields = d.withClustering(fields, r.Clustering)
 	if r.Marker.Exists() {
-		liveness := d.withExpiry([]string{field("tstamp", instant(r.Marker.Timestamp))}, r.Marker)
+		// The real tool calls a marker expired one second later than a cell.
+		liveness := withExpiry([]string{field("tstamp", instant(r.Marker.Timestamp))}, r.Marker, d.now-1)
 		fields = append(fields, field("liveness_info", inline("{", liveness, "}")))
 	}
 	// Cassandra stores simple columns before multi-cell ones, each by name.
@@ -223,17 +224,17 @@ func (d dumper) cell(cell *row.Cell, marker row.Stamp) []string {
 		fields = append(fields, field("tstamp", instant(cell.Timestamp)))
 	}
 	if cell.TTL != marker.TTL {
-		fields = d.withExpiry(fields, cell.Stamp)
+		fields = withExpiry(fields, cell.Stamp, d.now)
 	}
 	return fields
 }
 
-func (d dumper) withExpiry(fields []string, s row.Stamp) []string {
+func withExpiry(fields []string, s row.Stamp, now int64) []string {
 	if s.Life != row.Expiring {
 		return fields
 	}
 	return append(fields, field("ttl", strconv.Itoa(int(s.TTL))), field("expires_at", instant(s.Deadline*units.Second)),
-		field("expired", strconv.FormatBool(!s.IsLive(d.now))))
+		field("expired", strconv.FormatBool(!s.IsLive(now))))
 }
 
 func withDeletion(fields []string, s row.Stamp) []string {

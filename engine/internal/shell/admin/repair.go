@@ -3,6 +3,7 @@ package admin
 import (
 	"fmt"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/units"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/event"
@@ -24,6 +25,9 @@ func (c *call) repair() error {
 				return err
 			}
 			total.Add(report)
+			if !options.Full && report.Ranges > 0 && nodes[0].Store(table).Paused {
+				c.req.Differs(difference.PendingRepair)
+			}
 			if report.Ranges > 0 {
 				ranges, partitions := event.Count(report.Ranges, "range"), event.Count(report.Partitions, "partition")
 				c.println(fmt.Sprintf("%s: %d of %s out of sync; streamed %s (%s)",
@@ -37,6 +41,9 @@ func (c *call) repair() error {
 	})
 	if err != nil {
 		return err
+	}
+	if total.Alone {
+		c.req.Differs(difference.LoneRepair)
 	}
 	if total.Ranges > 0 || len(tables) == 0 {
 		c.println("Repair completed successfully")

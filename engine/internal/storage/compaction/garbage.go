@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/data/schema"
 )
 
 // Granularity is how closely nodetool garbagecollect looks at other SSTables.
@@ -25,6 +26,9 @@ func (g *Guard) withoutGarbage(own *row.Stream, granularity Granularity) (*row.S
 	table := g.ctx.Table
 	var sources []*row.Stream
 	for _, t := range g.outside {
+		if t.MaxTimestamp <= g.oldestInput {
+			continue
+		}
 		source, err := t.Read(table, own.Key, row.Everything)
 		if err != nil {
 			return nil, err
@@ -49,17 +53,38 @@ func (g *Guard) withoutGarbage(own *row.Stream, granularity Granularity) (*row.S
 		if r == nil || granularity != CellGarbage || table.HasCounters() {
 			return r
 		}
+		merged := row.MergeRows(table, r, newer).Shadow(table, deletion)
 		return r.Rewrite(r.Marker, r.Deletion, func(cell *row.Cell) row.Verdict {
-			if rival := newer.Version(table, cell); rival != nil && rival.Timestamp > cell.Timestamp {
+			if winner := merged.Version(table, cell); winner == nil || !winner.Same(cell) {
 				return row.Drop
 			}
 			return row.Keep
 		})
 	}
+	if kept.Deletion.Compare(elsewhere.Deletion) <= 0 {
+		kept.Deletion = row.Stamp{}
+	}
+	kept.Ranges = rangesLeft(table, kept.Ranges, &elsewhere.Header)
 	kept.Static = sift(kept.Static, elsewhere.Static, elsewhere.Deletion)
 	for i, r := range kept.Rows {
 		kept.Rows[i] = sift(r, elsewhere.Find(r.Clustering), elsewhere.DeletionAt(table, r.Clustering))
 	}
 	kept.Rows = slices.DeleteFunc(kept.Rows, (*row.Row).IsEmpty)
 	return kept.Stream(row.Everything), nil
+}
+
+// rangesLeft starts each range tombstone where no newer deletion covers it. As in Cassandra, it then runs to its end.
+func rangesLeft(table *schema.Table, ranges row.Ranges, elsewhere *row.Header) (left row.Ranges) {
+	for _, t := range ranges {
+		for _, other := range elsewhere.Ranges.Within(table, t.Slice) {
+			if row.ComparePositions(table, other.Start, t.Start) > 0 || t.Deletion.Compare(other.Deletion) > 0 {
+				break
+			}
+			t.Start = other.End
+		}
+		if !t.IsEmpty(table) && t.Deletion.Compare(elsewhere.Deletion) > 0 {
+			left = append(left, t)
+		}
+	}
+	return left
 }

@@ -16,7 +16,9 @@ type Guard struct {
 	Key     row.Key
 	ctx     *Context
 	outside []*sstable.SSTable
-	holders []string
+	// oldestInput is the lowest timestamp in the inputs.
+	oldestInput int64
+	holders     []string
 	// keeper is what keeps every tombstone, if anything does.
 	keeper string
 
@@ -27,7 +29,10 @@ type Guard struct {
 
 // NewGuard guards a compaction.
 func NewGuard(ctx *Context, common *Common, task *Task) *Guard {
-	g := &Guard{ctx: ctx, outside: without(ctx.All, task.Inputs)}
+	g := &Guard{ctx: ctx, outside: without(ctx.All, task.Inputs), oldestInput: math.MaxInt64}
+	for _, t := range task.Inputs {
+		g.oldestInput = min(g.oldestInput, t.MinTimestamp)
+	}
 	if task.NoPurge {
 		g.keeper = "nodetool upgradesstables"
 	} else if !common.MayPurge(task.Inputs[0]) {

@@ -27,6 +27,8 @@ type Common struct {
 	tombstoneIntervalSeconds   int64
 	uncheckedTombstones        bool
 	OnlyPurgeRepaired          bool
+	// Garbage has every compaction also drop what other SSTables hide, as nodetool garbagecollect does.
+	Garbage Granularity
 }
 
 // Parse validates a table's compaction option.
@@ -87,7 +89,7 @@ func readCommon(r *optionReader, thresholds bool) Common {
 		OnlyPurgeRepaired:        r.boolean("only_purge_repaired_tombstones", false),
 	}
 	r.boolean("log_all", false)
-	r.choice("provide_overlapping_tombstones", "NONE", "ROW", "CELL")
+	c.Garbage = Granularity(r.choice("provide_overlapping_tombstones", "NONE", "ROW", "CELL"))
 	if !thresholds {
 		return c
 	}

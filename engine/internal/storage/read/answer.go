@@ -29,6 +29,8 @@ type Answer struct {
 	Full bool
 	// Partitions and LiveRows count what was examined, before filtering.
 	Partitions, LiveRows int
+	// StaticRows counts the live static rows that were examined beside LiveRows.
+	StaticRows int
 	// Tombstones are counted as Cassandra does for its thresholds.
 	Tombstones int
 	// LastToken is that of the last partition examined.
@@ -38,6 +40,9 @@ type Answer struct {
 	// Examined names the first rows that were looked at, if the Collector was asked to.
 	Examined []event.Examined
 }
+
+// TracedRows is the live rows as Cassandra's traces and warnings count them.
+func (a *Answer) TracedRows() int { return a.LiveRows + a.StaticRows }
 
 // Collector builds a replica's Answer from its merged data.
 type Collector struct {
@@ -82,8 +87,10 @@ func (c *Collector) Add(stream *row.Stream) error {
 	}
 	fragment := &Fragment{Partition: row.Partition{Table: table, Header: stream.Header}}
 	c.purger.Header(&fragment.Header)
-	c.countTombstones(fragment.Static)
 	static := fragment.Static.Live(table, c.purger.Now)
+	if fragment.Static != nil && cmd.NeedsStatics() {
+		c.countTombstones(fragment.Static)
+	}
 	admitted := cmd.admitsPartition(fragment.Key, static)
 	live, err := c.addRows(fragment, stream.Rows, admitted)
 	if err != nil {
@@ -95,10 +102,15 @@ func (c *Collector) Add(stream *row.Stream) error {
 	}
 	fragment.Ranges = fragment.Ranges.Within(table, covered.Slices...)
 	c.Tombstones += fragment.Ranges.Markers(table)
+	if stop := fragment.StoppedAt; stop != nil && fragment.Ranges.At(table, stop.Clustering).Exists() {
+		c.Tombstones-- // The read stopped before the end of that range.
+	}
 	if live == 0 && static != nil && cmd.StaticRow && admitted && cmd.admitsRow(nil) {
 		live++
 		c.LiveRows++
 		c.Kept++
+	} else if static != nil && cmd.NeedsStatics() {
+		c.StaticRows++
 	}
 	// A static cell that passes the filter may admit rows that only another replica has.
 	if live > 0 || len(cmd.Filter) == 0 && !fragment.IsEmpty() || admitted && cmd.filtersOnStatic() {

@@ -3,6 +3,8 @@
 package read
 
 import (
+	"slices"
+
 	"ringside/engine/internal/data/ring"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
@@ -27,6 +29,22 @@ type Command struct {
 	Limit, PerPartitionLimit int
 	// StaticRow makes a partition with live static cells and no live row yield one nil row.
 	StaticRow bool
+}
+
+// Queries reports whether the query selects or tests a column.
+func (cmd *Command) Queries(id schema.ColumnID) bool {
+	hasID := func(column *schema.Column) bool { return column.ID == id }
+	return cmd.Columns == nil || slices.ContainsFunc(cmd.Columns, hasID)
+}
+
+// NeedsStatics reports whether Cassandra would read the static row.
+func (cmd *Command) NeedsStatics() bool {
+	columns := cmd.Columns
+	if columns == nil {
+		columns = cmd.Table.Columns
+	}
+	isStatic := func(column *schema.Column) bool { return column.Kind == schema.Static }
+	return cmd.StaticRow || slices.ContainsFunc(columns, isStatic)
 }
 
 // Visit receives each row of a result with its partition's static cells, both as row.Live gives

@@ -128,8 +128,8 @@ func (r *reader) readHead(key row.Key) (*cachedHead, error) {
 	// The cache serves later queries too, so it needs every column.
 	query := r.cmd
 	r.cmd = &read.Command{Table: r.Table, Keys: query.Keys}
+	defer func() { r.cmd = query }()
 	stream, err := r.partition(key, row.Everything)
-	r.cmd = query
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,7 @@ func (s *Store) Due(env Env) *compaction.Task {
 	}
 	for ctx := range s.sets(env) {
 		if task := s.Strategy.Next(ctx); task != nil {
+			task.Garbage = s.Strategy.Common().Garbage
 			return task
 		}
 	}
@@ -74,7 +75,8 @@ func (s *Store) Due(env Env) *compaction.Task {
 // Major lists the compactions of nodetool compact.
 func (s *Store) Major(env Env) (tasks []*compaction.Task) {
 	for ctx := range s.sets(env) {
-		tasks = append(tasks, s.Strategy.Major(ctx))
+		task := s.Strategy.Major(ctx)
+		task.Garbage, tasks = s.Strategy.Common().Garbage, append(tasks, task)
 	}
 	return tasks
 }

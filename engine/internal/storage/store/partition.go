@@ -13,13 +13,12 @@ import (
 // which it tries newest first.
 func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, error) {
 	found := partitionSources{table: r.Table, selection: selection, columns: r.cmd.Columns, now: r.env.Now}
-	found.statics = r.cmd.StaticRow ||
-		slices.ContainsFunc(found.queried(), func(c *schema.Column) bool { return c.Kind == schema.Static })
+	found.statics = r.cmd.NeedsStatics()
 	found.sources = make([]*row.Stream, 0, 1+len(r.files))
 	found.byName = len(r.files) > 0 && found.canSettle()
 	if stream := r.Memtable.Read(key, selection); stream != nil {
 		r.touchMemtable()
-		if err := found.add(stream); err != nil {
+		if err := found.add(r.skipUnqueried(stream)); err != nil {
 			return nil, err
 		}
 	}
@@ -44,7 +43,12 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	if len(found.sources) == 0 {
 		return emptyStream(key), nil
 	}
-	return row.Merge(r.Table, selection.Reversed, found.sources...), nil
+	merged := row.Merge(r.Table, selection.Reversed, found.sources...)
+	if found.byName {
+		// Cassandra merges named rows in memory, and then reads them as one more source.
+		merged = r.skipUnqueried(merged)
+	}
+	return merged, nil
 }
 
 func (s *Store) newestFirst() []*file {
@@ -80,7 +84,8 @@ func (r *reader) open(f *file, key row.Key, selection row.Selection) (*row.Strea
 	}
 	r.cacheEntry(f.SSTable, &entry)
 	r.touch(f, reason)
-	return f.Open(r.Table, &entry, selection)
+	stream, err := f.Open(r.Table, &entry, selection)
+	return r.skipUnqueried(stream), err
 }
 
 // partitionSources collects the versions of one partition that a read has found so far, newest first. What they hold

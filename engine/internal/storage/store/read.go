@@ -17,17 +17,20 @@ const readSteps, fileSteps = 2000, 100
 type Reading struct {
 	read.Answer
 	SSTables []int
+	// KeptHiddenCell is set if the read used a cell that Cassandra would have skipped. See unqueried.go.
+	KeptHiddenCell bool
 }
 
 // reader serves one command.
 type reader struct {
 	*Store
-	env       Env
-	cmd       *read.Command
-	collector *read.Collector
-	touched   []int
-	memtable  bool
-	deferred  []deferredFile
+	env            Env
+	cmd            *read.Command
+	collector      *read.Collector
+	touched        []int
+	memtable       bool
+	deferred       []deferredFile
+	keptHiddenCell bool
 }
 
 // Read answers a command, which names one partition or scans a range. A failed read still says
@@ -46,7 +49,7 @@ func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
 	default:
 		err = r.collect(cmd.Keys[0], cmd.Selection)
 	}
-	reading := Reading{Answer: r.collector.Answer, SSTables: r.touched}
+	reading := Reading{Answer: r.collector.Answer, SSTables: r.touched, KeptHiddenCell: r.keptHiddenCell}
 	s.Metrics.noteRead(cmd, &reading)
 	if env.Log.On() && (cmd.Scan == nil || reading.Partitions > 0) {
 		r.log(event.Event{Kind: event.Merge, Count: reading.LiveRows, Kept: reading.Kept, Examined: reading.Examined,
@@ -78,14 +81,14 @@ func (r *reader) collect(key row.Key, selection row.Selection) error {
 
 func (r *reader) scan() error {
 	keys, selection := r.cmd.Scan, r.cmd.Selection
-	scanners := []row.Scanner{onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable)}
+	scanners := []row.Scanner{r.skipAll(onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable))}
 	for i := range r.files {
 		f := &r.files[i]
 		if f.Last.Compare(keys.Start()) < 0 || keys.EndsBefore(f.First) {
 			continue
 		}
 		touch := func() { r.touch(f, "holds part of the range") }
-		scanners = append(scanners, onFirst(f.Scan(r.Table, keys, selection), touch))
+		scanners = append(scanners, r.skipAll(onFirst(f.Scan(r.Table, keys, selection), touch)))
 	}
 	return r.collector.Drain(row.MergeScanners(r.Table, selection.Reversed, scanners...))
 }
@@ -184,9 +187,12 @@ func (r *reader) summary(reading *Reading) string {
 	case len(sources) == 1 && len(r.touched) < 2:
 		text = r.env.Node + " read only " + sources[0] + ", and examined "
 	}
-	text += event.Count(reading.LiveRows, "live row")
+	text += event.Count(reading.TracedRows(), "live row")
 	if reading.Tombstones > 0 {
 		text += " and " + event.Count(reading.Tombstones, "tombstone")
+	}
+	if reading.StaticRows > 0 {
+		text += " (a static row counts too)"
 	}
 	if reading.Full {
 		text += " before it stopped at the limit"

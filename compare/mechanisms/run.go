@@ -1,0 +1,161 @@
+package mechanisms
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ringside/compare/nodes"
+)
+
+// Patterns name the files of scripts, from the repository's root.
+var Patterns = []string{
+	"compare/mechanisms/testdata/*.cqltest", "engine/testdata/cases/cluster.cqltest",
+	"engine/testdata/cases/cluster/*.cqltest",
+}
+
+// Scripts reads the files of Patterns. For each script that real nodes cannot perform, it says why.
+// Reads are traced only on a single node, where no choice of replicas can change the counts.
+func Scripts(root string) (possible []Script, impossible []string, err error) {
+	for _, pattern := range Patterns {
+		paths, _ := filepath.Glob(filepath.Join(root, pattern)) // The patterns are well formed.
+		for _, path := range paths {
+			text, failure := os.ReadFile(path)
+			err = errors.Join(err, failure)
+			for _, script := range Parse(strings.TrimSuffix(filepath.Base(path), ".cqltest"), string(text)) {
+				if script.Shape == "nodes=1" {
+					script.Commands = append([]string{"TRACING ON"}, script.Commands...)
+				}
+				if obstacle := script.Obstacle(); obstacle != "" {
+					impossible = append(impossible, script.Name+": "+obstacle)
+				} else {
+					possible = append(possible, script)
+				}
+			}
+		}
+	}
+	return possible, impossible, err
+}
+
+// Record plays scripts on real nodes, which it starts for each shape and stops again. The cluster must have no nodes.
+// It ends at the first error.
+func Record(cluster *nodes.Cluster, scripts []Script) iter.Seq2[Recording, error] {
+	// A node whose decommission was refused is no longer in a normal state, so such scripts come last.
+	order := func(s Script) string { return fmt.Sprint(s.Shape, "\n", s.mentions("decommission")) }
+	byShape := func(a, b Script) int { return strings.Compare(order(a), order(b)) }
+	scripts = slices.SortedStableFunc(slices.Values(scripts), byShape)
+	return func(yield func(Recording, error) bool) {
+		defer cluster.Close()
+		var c *cassandra
+		var err error
+		for i, script := range scripts {
+			if i > 0 && script.Shape == scripts[i-1].Shape {
+				err = c.restore(scripts[i-1])
+			} else {
+				cluster.Close()
+				c, err = startCassandra(cluster, script.Shape, time.Date(2026, 9, 1, 0, 0, 0, 0, time.UTC))
+			}
+			r := Recording{Script: script}
+			if err == nil {
+				r.Start = c.now.Truncate(time.Hour).Add(time.Hour)
+				r.Answers, err = play(c, script, r.Start)
+			}
+			if !yield(r, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Report is the outcome of a comparison.
+type Report struct {
+	Scripts, Commands int
+	// Answers counts the commands that had something to compare: rows, an error, or a tool's output.
+	Answers int
+	// Declared counts the answers that differ, and in which Ringside says that they may.
+	Declared int
+	// Differences has the first other difference of each script.
+	Differences []string
+}
+
+// notePrefix starts a warning by which Ringside declares a difference.
+const notePrefix = `warning "Ringside: `
+
+// Check plays recorded scripts on Ringside, and compares its answers with the recorded ones.
+func Check(recordings []Recording) (report Report, err error) {
+	for _, r := range recordings {
+		server, err := startRingside(r.Shape, r.Start)
+		if err != nil {
+			return report, err
+		}
+		answers, err := play(server, r.Script, r.Start)
+		server.server.Close()
+		if err != nil {
+			return report, err
+		}
+		report.add(r, answers)
+	}
+	return report, nil
+}
+
+func (report *Report) add(r Recording, answers []string) {
+	report.Scripts++
+	for i, want := range r.Answers {
+		report.Commands++
+		if want != "" {
+			report.Answers++
+		}
+		isNote := func(line string) bool { return strings.HasPrefix(line, notePrefix) }
+		got := strings.Join(slices.DeleteFunc(strings.Split(answers[i], "\n"), isNote), "\n")
+		switch {
+		case got == want:
+		case got != answers[i]:
+			report.Declared++
+		default:
+			report.Differences = append(report.Differences, fmt.Sprintf(
+				"%s, command %d: %s\nCassandra: %s\nRingside:  %s",
+				r.Name, i+1, r.Commands[i], linesOnlyIn(want, got), linesOnlyIn(got, want)))
+			return
+		}
+	}
+}
+
+// linesOnlyIn gives the first lines of a that b lacks, or all of a if it has the same lines in another order.
+func linesOnlyIn(a, b string) string {
+	others := strings.Split(b, "\n")
+	own := slices.DeleteFunc(strings.Split(a, "\n"), func(line string) bool { return slices.Contains(others, line) })
+	if len(own) == 0 && len(a) < 500 {
+		return a
+	}
+	return strings.Join(own[:min(len(own), 3)], "\n           ")
+}
+
+// Save writes recordings as compressed JSON.
+func Save(path string, recordings []Recording) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	packed, _ := gzip.NewWriterLevel(file, gzip.BestCompression) // The level is a valid one.
+	return errors.Join(json.NewEncoder(packed).Encode(recordings), packed.Close(), file.Close())
+}
+
+// Load reads what Save wrote.
+func Load(path string) (recordings []Recording, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	unpacked, err := gzip.NewReader(file)
+	if err == nil {
+		err = json.NewDecoder(unpacked).Decode(&recordings)
+	}
+	return recordings, errors.Join(err, file.Close())
+}

@@ -1,0 +1,111 @@
+// Package mechanisms plays scripts with faults and upkeep on real nodes and on Ringside, and compares the answers.
+// Both sides have the same tokens and the same clock.
+package mechanisms
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"ringside/compare/nodes"
+)
+
+// Script is commands for a new cluster that has the keyspace ks, with three replicas.
+type Script struct {
+	Name string `json:"name"`
+	// Shape is the options of sim reset.
+	Shape    string   `json:"shape"`
+	Commands []string `json:"commands"`
+}
+
+// Recording is a script with Cassandra's answer to each command.
+type Recording struct {
+	Script
+	Start   time.Time `json:"start"`
+	Answers []string  `json:"answers"`
+}
+
+var (
+	expectation = regexp.MustCompile(`^(->|=>|!!|#|$)`)
+	choices     = regexp.MustCompile(`\$\(([^)]*)\)`)
+)
+
+// Parse reads a file of cases, and leaves out what they expect. A line with $(a b c) stands for one line with each of
+// those words, and " && " starts another line.
+func Parse(file, text string) (scripts []Script) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		name, starts := strings.CutPrefix(line, "=== ")
+		shape, resets := strings.CutPrefix(line, "sim reset ")
+		switch last := len(scripts) - 1; {
+		case starts:
+			scripts = append(scripts, Script{Name: file + "/" + name, Shape: "nodes=3"})
+		case resets && scripts[last].Commands == nil:
+			scripts[last].Shape = shape
+		case !expectation.MatchString(line):
+			scripts[last].Commands = append(scripts[last].Commands, expand(line)...)
+		}
+	}
+	return scripts
+}
+
+func expand(line string) (commands []string) {
+	first := choices.FindStringSubmatch(line)
+	if first == nil {
+		return strings.Split(line, " && ")
+	}
+	for word := range strings.FieldsSeq(first[1]) {
+		commands = append(commands, expand(strings.ReplaceAll(line, first[0], word))...)
+	}
+	return commands
+}
+
+var (
+	possibleShape = regexp.MustCompile(`^nodes=[123]( dcs=2| racks=2)?$`)
+	possibleSim   = regexp.MustCompile(`^sim ((stop|crash|start|wipe|coordinator) n.|wait \d+(ms|s|m|h|d)|` +
+		`drop n.(,n.)*( only=(` + strings.Join(nodes.RequestKinds[1:], "|") + `))?|` +
+		`set hinted_handoff_enabled=false)$`)
+	impossible = regexp.MustCompile(`^(sim |SERIAL |LOGIN |CREATE ROLE )|removenode|decommission -`)
+)
+
+// Obstacle is the first line of a script that real nodes cannot perform here, or is empty.
+func (s Script) Obstacle() string {
+	if !possibleShape.MatchString(s.Shape) {
+		return "sim reset " + s.Shape
+	}
+	coordinator, losing := "n1", []string{}
+	for _, command := range s.Commands {
+		words := strings.Fields(command)
+		switch {
+		case impossible.MatchString(command) && !possibleSim.MatchString(command):
+			return command
+		case words[0] == "sim" && words[1] == "coordinator":
+			coordinator, losing = words[2], nil
+		case words[0] == "sim" && words[1] == "drop":
+			losing = append(losing, strings.Split(words[2], ",")...)
+		case words[0] == "sim" && words[1] == "wait" && s.mentions("sim stop") && outlastsHintWindow(words[2]):
+			return command + ", as the hint window follows real time"
+		case words[0] != "sim" && slices.Contains(losing, coordinator):
+			return "sim drop " + coordinator + ", as a coordinator sends itself no message"
+		}
+	}
+	return ""
+}
+
+func (s Script) mentions(text string) bool {
+	return slices.ContainsFunc(s.Commands, func(command string) bool { return strings.Contains(command, text) })
+}
+
+func outlastsHintWindow(wait string) bool {
+	return strings.HasSuffix(wait, "h") && duration(wait) > 3*time.Hour
+}
+
+// duration reads the argument of sim wait.
+func duration(text string) time.Duration {
+	if days, found := strings.CutSuffix(text, "d"); found {
+		return 24 * duration(days+"h")
+	}
+	d, _ := time.ParseDuration(text) // Obstacle has checked its form.
+	return d
+}

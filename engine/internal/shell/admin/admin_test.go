@@ -173,7 +173,7 @@ func TestSSTableDump(t *testing.T) {
 		DELETE FROM t USING TIMESTAMP 3000 WHERE a = 'x"' AND b = 1 AND c >= 8;
 		DELETE v FROM t USING TIMESTAMP 4001 WHERE a = 'x"' AND b = 1 AND c = 2;
 		nodetool flush
-		sim wait 1m
+		sim wait 61s
 		sstabledump n1 ks.t`)
 	if !json.Valid([]byte(got)) {
 		t.Fatalf("not JSON: %s", got)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ringside/compare/nodes"
@@ -90,19 +91,32 @@ const notePrefix = `warning "Ringside: `
 
 // Check plays recorded scripts on Ringside, and compares its answers with the recorded ones.
 func Check(recordings []Recording) (report Report, err error) {
-	for _, r := range recordings {
-		server, err := startRingside(r.Shape, r.Start)
-		if err != nil {
+	// A script waits for its timeouts in real time, so several run at once.
+	const together = 16
+	for group := range slices.Chunk(recordings, together) {
+		answers, failures := make([][]string, len(group)), make([]error, len(group))
+		var players sync.WaitGroup
+		for i, r := range group {
+			players.Go(func() { answers[i], failures[i] = playOnRingside(r) })
+		}
+		players.Wait()
+		if err := errors.Join(failures...); err != nil {
 			return report, err
 		}
-		answers, err := play(server, r.Script, r.Start)
-		server.server.Close()
-		if err != nil {
-			return report, err
+		for i, r := range group {
+			report.add(r, answers[i])
 		}
-		report.add(r, answers)
 	}
 	return report, nil
+}
+
+func playOnRingside(r Recording) ([]string, error) {
+	server, err := startRingside(r.Shape, r.Start)
+	if err != nil {
+		return nil, err
+	}
+	defer server.server.Close()
+	return play(server, r.Script, r.Start)
 }
 
 func (report *Report) add(r Recording, answers []string) {

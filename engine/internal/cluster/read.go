@@ -223,7 +223,9 @@ func (rd *reader) repair(merged *row.Partition, parts []*row.Partition) error {
 	for len(current) < len(rd.contacts) {
 		ack := rd.nextAnswer(deadline)
 		if ack == nil {
-			return rd.timeout(fault.ReadTimeout, rd.c.settings.ReadTimeout, rd.plan, current)
+			failure := rd.timeout(fault.ReadTimeout, rd.c.settings.ReadTimeout, rd.plan, current)
+			failure.Shortfall.DataPresent = true
+			return failure
 		}
 		if ack.failure != nil {
 			return ack.failure

@@ -109,7 +109,8 @@ func (a *author) readSerial() {
 func selectRegister(p int) string { return fmt.Sprintf("SELECT v, tag FROM register WHERE p = %d;", p) }
 
 func (l *ledger) noteRegister(p int, call registerCall, o outcome) {
-	if !o.OK && call.kind == look {
+	// A write that is refused at its commit level has a cost, because Paxos has accepted it.
+	if o.refused() && o.Stats == nil || !o.OK && call.kind == look {
 		return
 	}
 	call.outcome = o

@@ -83,6 +83,12 @@ func (c *Change) alterKeyspace(s *syntax.AlterKeyspace) error {
 	if err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(s.Properties, func(p syntax.Property) bool { return p.Name.Name == "replication" }) {
+		c.checkFactor(keyspace, keyspace.Replication.Factor, "")
+		for _, dc := range keyspace.Replication.Datacenters {
+			c.checkFactor(keyspace, dc.Factor, dc.Name)
+		}
+	}
 	if keyspace.Replication.Total() > old.Replication.Total() {
 		c.warn("When increasing replication factor you need to run a full (-full) repair to distribute the data.")
 	}

@@ -17,15 +17,33 @@ type Ranges []RangeTombstone
 
 // Normalize turns tombstones in any order, overlapping or not, into Ranges.
 func Normalize(table *schema.Table, tombstones []RangeTombstone) Ranges {
+	return normalize(table, tombstones, Newer)
+}
+
+// NormalizeInMemtable is Normalize as Cassandra's memtable does it. Where timestamps tie, the deletion made earlier
+// stays, although a merge would keep the later one.
+func NormalizeInMemtable(table *schema.Table, tombstones []RangeTombstone) Ranges {
+	return normalize(table, tombstones, func(a, b Stamp) Stamp {
+		if a.Timestamp > b.Timestamp || a.Timestamp == b.Timestamp && a.Deadline < b.Deadline {
+			return a
+		}
+		return b
+	})
+}
+
+func normalize(table *schema.Table, tombstones []RangeTombstone, winner func(a, b Stamp) Stamp) Ranges {
 	if len(tombstones) <= 1 {
 		return tombstones
 	}
 	half := len(tombstones) / 2
-	return MergeRanges(table, Normalize(table, tombstones[:half]), Normalize(table, tombstones[half:]))
+	a, b := normalize(table, tombstones[:half], winner), normalize(table, tombstones[half:], winner)
+	return mergeRanges(table, a, b, winner)
 }
 
 // MergeRanges keeps the newer deletion wherever a and b overlap.
-func MergeRanges(table *schema.Table, a, b Ranges) Ranges {
+func MergeRanges(table *schema.Table, a, b Ranges) Ranges { return mergeRanges(table, a, b, Newer) }
+
+func mergeRanges(table *schema.Table, a, b Ranges, winner func(a, b Stamp) Stamp) Ranges {
 	if len(a) == 0 {
 		return b
 	}
@@ -44,7 +62,7 @@ func MergeRanges(table *schema.Table, a, b Ranges) Ranges {
 			// The piece ends where b's next tombstone begins or, if that has begun, where it ends.
 			limit := b[0].Start
 			if ComparePositions(table, limit, piece.Start) <= 0 {
-				limit, piece.Deletion = b[0].End, Newer(piece.Deletion, b[0].Deletion)
+				limit, piece.Deletion = b[0].End, winner(piece.Deletion, b[0].Deletion)
 			}
 			piece.Slice = piece.Intersect(table, Slice{Start: done, End: limit})
 		}

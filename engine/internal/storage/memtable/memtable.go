@@ -204,7 +204,7 @@ func (m *Memtable) stream(e entry, selection row.Selection) *row.Stream {
 	}
 	return &row.Stream{
 		Header: row.Header{
-			Key: e.key, Deletion: e.deletion, Ranges: row.Normalize(m.table, tombstones), Static: e.static,
+			Key: e.key, Deletion: e.deletion, Ranges: row.NormalizeInMemtable(m.table, tombstones), Static: e.static,
 		},
 		Rows: selection.Each(func(s row.Slice) row.Iterator {
 			return &cursor{table: m.table, rows: e.rows, unread: s, reversed: selection.Reversed}

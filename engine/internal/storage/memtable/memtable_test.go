@@ -29,6 +29,9 @@ func TestAMemtableAndItsClonesEachHoldTheirOwnWrites(t *testing.T) {
 				written = append(written, written[i][:len(written[i]):len(written[i])])
 			}
 			update := g.Partition(1, 20)
+			for j := range update.Ranges {
+				update.Ranges[j].Deletion.Deadline = 100 // A memtable settles a tie between ranges in its own way.
+			}
 			tables[i].Apply(update, 1)
 			written[i] = append(written[i], update)
 		}

@@ -18,7 +18,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	found.byName = len(r.files) > 0 && found.canSettle()
 	if stream := r.Memtable.Read(key, selection); stream != nil {
 		r.touchMemtable()
-		if err := found.add(r.skipUnqueried(stream)); err != nil {
+		if err := found.add(r.skipUnqueried(stream, true)); err != nil {
 			return nil, err
 		}
 	}
@@ -46,7 +46,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	merged := row.Merge(r.Table, selection.Reversed, found.sources...)
 	if found.byName {
 		// Cassandra merges named rows in memory, and then reads them as one more source.
-		merged = r.skipUnqueried(merged)
+		merged = r.skipUnqueried(merged, true)
 	}
 	return merged, nil
 }
@@ -85,7 +85,7 @@ func (r *reader) open(f *file, key row.Key, selection row.Selection) (*row.Strea
 	r.cacheEntry(f.SSTable, &entry)
 	r.touch(f, reason)
 	stream, err := f.Open(r.Table, &entry, selection)
-	return r.skipUnqueried(stream), err
+	return r.skipUnqueried(stream, false), err
 }
 
 // partitionSources collects the versions of one partition that a read has found so far, newest first. What they hold

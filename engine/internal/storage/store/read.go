@@ -81,14 +81,14 @@ func (r *reader) collect(key row.Key, selection row.Selection) error {
 
 func (r *reader) scan() error {
 	keys, selection := r.cmd.Scan, r.cmd.Selection
-	scanners := []row.Scanner{r.skipAll(onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable))}
+	scanners := []row.Scanner{r.skipAll(onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable), true)}
 	for i := range r.files {
 		f := &r.files[i]
 		if f.Last.Compare(keys.Start()) < 0 || keys.EndsBefore(f.First) {
 			continue
 		}
 		touch := func() { r.touch(f, "holds part of the range") }
-		scanners = append(scanners, r.skipAll(onFirst(f.Scan(r.Table, keys, selection), touch)))
+		scanners = append(scanners, r.skipAll(onFirst(f.Scan(r.Table, keys, selection), touch), false))
 	}
 	return r.collector.Drain(row.MergeScanners(r.Table, selection.Reversed, scanners...))
 }

@@ -7,19 +7,22 @@ import "ringside/engine/internal/data/row"
 type unqueriedSkipper struct {
 	*reader
 	rows row.Iterator
+	// elements says whether those of collections are left out too. Cassandra does that only to rows in memory, which
+	// include those of an SSTable that it reads backwards.
+	elements bool
 }
 
-func (r *reader) skipUnqueried(stream *row.Stream) *row.Stream {
+func (r *reader) skipUnqueried(stream *row.Stream, inMemory bool) *row.Stream {
 	if stream != nil && r.cmd.Columns != nil {
-		stream.Rows = &unqueriedSkipper{r, stream.Rows}
+		stream.Rows = &unqueriedSkipper{r, stream.Rows, inMemory || r.cmd.Reversed}
 	}
 	return stream
 }
 
-func (r *reader) skipAll(next row.Scanner) row.Scanner {
+func (r *reader) skipAll(next row.Scanner, inMemory bool) row.Scanner {
 	return func() (*row.Stream, error) {
 		stream, err := next()
-		return r.skipUnqueried(stream), err
+		return r.skipUnqueried(stream, inMemory), err
 	}
 }
 
@@ -31,6 +34,7 @@ func (s *unqueriedSkipper) Next() (*row.Row, error) {
 	return r.Rewrite(r.Marker, r.Deletion, func(cell *row.Cell) row.Verdict {
 		switch {
 		case cell.Timestamp >= r.Marker.Timestamp || s.cmd.Queries(cell.Column) || cell.ClearsCollection(s.Table):
+		case cell.Path != nil && !s.elements:
 		case r.Marker.IsLive(s.env.Now):
 			return row.Drop
 		default:

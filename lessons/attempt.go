@@ -45,6 +45,10 @@ func (t *Task) replay(scripts []string) (a *attempt, refusal string) {
 		return nil, fmt.Sprintf("An attempt may have %d commands at most. Start over.", maxCommands)
 	}
 	a = &attempt{end: t.start.clone()}
+	var unwritten *cluster
+	if t.guard.ownRows {
+		unwritten = t.start.clone()
+	}
 	for i, command := range commands {
 		filled, _ := t.Fill(command)
 		keyspace, first := a.end.engine.Keyspace(), verb(command)
@@ -61,6 +65,9 @@ func (t *Task) replay(scripts []string) (a *attempt, refusal string) {
 			return nil, "Your sim reset removed the cluster of this challenge. Undo it, or start over."
 		}
 		last.actor = yours(last)
+		if unwritten != nil && last.effects.Writes == 0 {
+			last.unwritten, _ = unwritten.play(filled, nil)
+		}
 		if last.OK && last.Race != nil {
 			a.race, a.beforeRace = last, before
 		}

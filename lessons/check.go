@@ -8,9 +8,10 @@ import (
 // Check runs every script of a lesson in order on a new cluster. Each command must succeed unless an
 // error is expected, and each claim must hold. Each challenge must fail untouched and with its wrong
 // answers, and pass with its solution and alternatives. Each drawing must fit, and must differ from
-// what the step starts with. The error is a Problems.
+// what the step starts with. A query must be replayed on other data, except in format 1, which had no
+// replays. The error is a Problems.
 func Check(lesson *Lesson) error {
-	c := &checker{cluster: lesson.newCluster()}
+	c := &checker{cluster: lesson.newCluster(), needsReplays: lesson.Format > 1}
 	for _, step := range lesson.Steps {
 		for _, block := range step.Blocks {
 			switch block.Kind {
@@ -36,8 +37,9 @@ func Check(lesson *Lesson) error {
 }
 
 type checker struct {
-	cluster  *cluster
-	problems Problems
+	cluster      *cluster
+	needsReplays bool
+	problems     Problems
 }
 
 func (c *checker) script(block Block) {
@@ -87,6 +89,9 @@ func (c *checker) challenge(challenge *Challenge) {
 	}
 	if task.Judge(nil).Passed {
 		c.problems.add(challenge.line, "this challenge passes before the student has done anything")
+	}
+	if c.needsReplays && challenge.data == nil {
+		c.queryConditions(task)
 	}
 	for _, a := range challenge.answers {
 		verdict := task.Judge([]string{a.script})

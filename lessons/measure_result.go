@@ -19,6 +19,8 @@ type outcome struct {
 	effects engine.Effects
 	// actor names the command as the subject of a sentence, such as "Your SELECT".
 	actor string
+	// unwritten is the same command's outcome without the student's writes, if a literalGuard needs it.
+	unwritten *outcome
 }
 
 // resultMeasures are about one command.

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -107,7 +108,7 @@ func (t *Task) findAnswer(stages []stage, a *attempt) (answer *outcome, why stri
 		}
 		missing := shortfall(claims, o)
 		if missing == "" {
-			missing = t.replayAnswer(stages, o)
+			missing = cmp.Or(t.replayAnswer(stages, o), t.guard.refusal(stages, o))
 		}
 		if missing == "" {
 			return o, ""

@@ -15,6 +15,7 @@ type Task struct {
 	loaded *design
 	// untouched are the findings for an empty attempt.
 	untouched []Finding
+	guard     literalGuard
 }
 
 // Verdict says how far an attempt has come.
@@ -61,6 +62,7 @@ func Open(lesson *Lesson, id string) (*Task, error) {
 func newTask(challenge *Challenge, start *cluster) (t *Task, err error) {
 	t = &Task{challenge: challenge, start: start.clone()}
 	if challenge.data == nil {
+		t.guard = t.newLiteralGuard()
 		return t, nil
 	}
 	if t.trial, err = newTrial(challenge); err == nil {

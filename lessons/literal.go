@@ -28,32 +28,31 @@ func (t *Task) newLiteralGuard() literalGuard {
 
 // refusal explains why a SELECT with the expected values does not count, and is empty if it does.
 func (g literalGuard) refusal(stages []stage, o *outcome) string {
+	values := slices.DeleteFunc(commandClaims(stages), func(c claim) bool { return !c.namesValues() })
 	switch {
 	case !trustsValues(stages):
 	case g.constants && engine.SelectsConstant(o.Command):
 		return "Your SELECT has a fixed value in its list of columns. It should take its values from the table."
-	case o.unwritten != nil && shortfall(valueClaims(commandClaims(stages)), o.unwritten) != "":
+	case o.unwritten != nil && shortfall(values, o.unwritten) != "":
 		return "Your SELECT gives this result only because of data that you wrote. " +
 			"It should find the answer in the data that the challenge starts with."
 	}
 	return ""
 }
 
-// valueClaims are those that name the values of a result.
-func valueClaims(claims []claim) []claim {
-	return slices.DeleteFunc(slices.Clone(claims), func(c claim) bool {
-		return !slices.Contains([]string{"rows", "rows in any order", "value"}, c.name)
-	})
+func (c claim) namesValues() bool {
+	return slices.Contains([]string{"rows", "rows in any order", "value"}, c.name)
 }
 
-// trustsValues reports whether a condition asks for a command's values, and never replays it to get other values.
+// trustsValues reports whether a condition asks for a command's values, and never replays it to get other rows.
 func trustsValues(stages []stage) bool {
-	first := valueClaims(commandClaims(stages))
-	isNew := func(c claim) bool {
-		return !slices.ContainsFunc(first, func(old claim) bool { return old.value == c.value })
+	first := commandClaims(stages)
+	expectsOtherRows := func(c claim) bool {
+		isSame := func(old claim) bool { return old.name == c.name && old.value == c.value }
+		return (c.namesValues() || c.name == "row count") && !slices.ContainsFunc(first, isSame)
 	}
-	return len(first) > 0 && !slices.ContainsFunc(stages, func(s stage) bool {
-		return s.replay != "" && slices.ContainsFunc(valueClaims(s.claims), isNew)
+	return slices.ContainsFunc(first, claim.namesValues) && !slices.ContainsFunc(stages, func(s stage) bool {
+		return s.replay != "" && slices.ContainsFunc(s.claims, expectsOtherRows)
 	})
 }
 
@@ -69,7 +68,7 @@ func (c *checker) queryConditions(t *Task) {
 			answered[o] = append(answered[o], p)
 		}
 	}
-	asksValues := func(p probe) bool { return len(valueClaims(commandClaims(p.stages))) > 0 }
+	asksValues := func(p probe) bool { return slices.ContainsFunc(commandClaims(p.stages), claim.namesValues) }
 	isReplayed := func(p probe) bool { return asksValues(p) && !trustsValues(p.stages) }
 	for _, o := range a.recent {
 		probes := answered[o]

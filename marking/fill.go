@@ -49,7 +49,8 @@ func (r *Row) total() {
 		unmatched += countIf(mark.unmatched)
 		seen += countIf(mark.SolutionSeen)
 	}
-	r.remarkCount("Answers to an edition that is not here, or for another student id: %d.", unmatched)
+	r.remarkCount("The student wrote %d of the answers for another student id, "+
+		"or for an edition of the lesson that was not found.", unmatched)
 	r.remarkCount("Answers that could not be checked: %d.", unchecked)
 	r.remarkCount("Solutions seen: %d.", seen)
 	if r.sender.late {

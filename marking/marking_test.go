@@ -93,8 +93,8 @@ func TestCanvas(t *testing.T) {
 		"Byron, Ada|s100|10|Other files from this student that could not be read: 1. Canvas says that this was late.",
 		"Hedy Lamarr|s102|10|This student is not on the roster.",
 		"Hopper, Grace|s101|0|The file has the id s103, which is not this student's. It was marked for the id s101. "+
-			"Answers to an edition that is not here, or for another student id: 2. Other students with the same "+
-			"answers: 1.",
+			"The student wrote 2 of the answers for another student id, or for an edition of the lesson that was "+
+			"not found. Other students with the same answers: 1.",
 		"Lamarr, Hedy|s102|0|No file was handed in.",
 		"Noether, Emmy|s103|10|Other students with the same answers: 1.")
 	expectFile(t, must(sheet.CanvasCSV()),
@@ -314,7 +314,8 @@ func TestEditions(t *testing.T) {
 		Papers: []Paper{{File: "a", HandIn: h}}, Others: []string{"a draft", must(lessons.StudentCopy(earlier))},
 	}
 	expectRows(t, markAll(class),
-		"Ada|s100|10|Answers to an edition that is not here, or for another student id: 2. Solutions seen: 1.")
+		"Ada|s100|10|The student wrote 2 of the answers for another student id, "+
+			"or for an edition of the lesson that was not found. Solutions seen: 1.")
 	class.Others = append(class.Others, earlier)
 	expectRows(t, markAll(class), "Ada|s100|10|Solutions seen: 1.")
 	if _, err := NewSheet(Class{Lessons: class.Others[1:2]}); err == nil ||

@@ -205,6 +205,6 @@ test("an instructor's work", async (t) => {
     const lines = (await downloaded(page, "Download CSV")).split("\r\n");
     const solved = lines.slice(1, 5).map((line) => line.split(",").slice(0, 7).join());
     assert.deepEqual(solved, ["Al,a,1,3,1,,", "Bo,b,1,3,1,,", "Cy,c,0,3,0,,", "Di,d,0,3,,,"]);
-    assert.match(lines[4], /Answers to an edition that is not here/);
+    assert.match(lines[4], /an edition of the lesson that was not found/);
   });
 });

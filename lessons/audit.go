@@ -48,7 +48,7 @@ func hasSameChallenge(a, b Step) bool {
 	if a.Challenge == nil || b.Challenge == nil {
 		return a.Challenge == b.Challenge
 	}
-	return a.Challenge.ID == b.Challenge.ID && slices.Equal(a.Challenge.Worths(), b.Challenge.Worths())
+	return a.Challenge.ID == b.Challenge.ID && slices.Equal(a.Challenge.Worths, b.Challenge.Worths)
 }
 
 func forStudent(n int, varied bool, err error) Problems {

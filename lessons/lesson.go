@@ -104,6 +104,8 @@ type Challenge struct {
 	Edition string `json:"edition"`
 	// Conditions are the names of what must hold, in the order of a Verdict's findings.
 	Conditions []string `json:"conditions"`
+	// Worths has the worth of each of the Conditions.
+	Worths []Worth `json:"worths"`
 	// Markers and Queries are what a design challenge offers and asks for. Other challenges have none.
 	Markers  []Marker `json:"markers,omitempty"`
 	Queries  []Query  `json:"queries,omitempty"`

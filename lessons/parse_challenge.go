@@ -204,17 +204,17 @@ func (p *parser) finishChallenges() {
 		}
 		seen[c.ID] = true
 		for _, q := range c.Queries {
-			c.Conditions = append(c.Conditions, q.Ask)
+			c.addCondition(q.Ask, q.worth)
 		}
 		for _, probe := range c.probes {
-			c.Conditions = append(c.Conditions, probe.name)
+			c.addCondition(probe.name, probe.worth)
 			p.checkQueryNames(c, probe)
 		}
 		if len(c.Conditions) == 0 || c.Solution == "" && c.Withheld == nil {
 			p.problems.add(c.line, "a challenge needs a condition or a query, and a solution")
 		}
 		for _, rule := range c.rules {
-			c.Conditions = append(c.Conditions, rule.name)
+			c.addCondition(rule.name, rule.worth)
 		}
 		if c.data != nil {
 			c.Markers = c.data.markers()
@@ -223,6 +223,10 @@ func (p *parser) finishChallenges() {
 			}
 		}
 	}
+}
+
+func (c *Challenge) addCondition(name string, worth Worth) {
+	c.Conditions, c.Worths = append(c.Conditions, name), append(c.Worths, worth)
 }
 
 func (p *parser) checkQueryNames(c *Challenge, probe probe) {

@@ -28,21 +28,6 @@ func (p *parser) worth(w *Worth, line int, field, value string) bool {
 	return true
 }
 
-// Worths gives the worth of each of the Conditions.
-func (c *Challenge) Worths() []Worth {
-	var worths []Worth
-	for _, q := range c.Queries {
-		worths = append(worths, q.worth)
-	}
-	for _, p := range c.probes {
-		worths = append(worths, p.worth)
-	}
-	for _, r := range c.rules {
-		worths = append(worths, r.worth)
-	}
-	return worths
-}
-
 // score gives a verdict its points. A condition that holds before the student does anything, as every rule does, only
 // protects the cluster. It earns its points once another condition is met.
 func (t *Task) score(v *Verdict) {
@@ -54,8 +39,8 @@ func (t *Task) score(v *Verdict) {
 	for i, f := range v.Findings {
 		progress = progress || f.Met && !t.untouched[i].Met
 	}
-	for i, worth := range t.challenge.Worths() {
-		f := &v.Findings[i]
+	for i := range v.Findings {
+		f, worth := &v.Findings[i], t.challenge.Worths[i]
 		f.Points, f.Hidden = worth.Points, worth.Hidden
 		if f.Met && progress {
 			f.Earned = f.Points

@@ -41,7 +41,7 @@ sim wait
 ~~~solution
 sim stop n1,n2
 ~~~`)
-	if got := task.challenge.Worths(); !slices.Equal(got, []Worth{{3, false}, {1, true}, {1, false}, {2, false}}) {
+	if got := task.challenge.Worths; !slices.Equal(got, []Worth{{3, false}, {1, true}, {1, false}, {2, false}}) {
 		t.Errorf("the worths are %v", got)
 	}
 	for script, want := range map[string]int{

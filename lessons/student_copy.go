@@ -114,7 +114,7 @@ func (l *Lesson) Challenges() (challenges []*Challenge) {
 
 func unfitForCopy(lesson *Lesson) (problems Problems) {
 	for _, c := range lesson.Challenges() {
-		worths := c.Worths()
+		worths := c.Worths
 		hidden := func(w Worth) bool { return w.Hidden }
 		switch {
 		case c.Drawn:
@@ -130,7 +130,7 @@ func unfitForCopy(lesson *Lesson) (problems Problems) {
 }
 
 func (c *Challenge) hiddenPoints() (points int) {
-	for _, w := range c.Worths() {
+	for _, w := range c.Worths {
 		if w.Hidden {
 			points += w.Points
 		}

@@ -45,7 +45,7 @@ func (p *page) add(markup string, values ...any) {
 func (c *Column) markOf(m *Mark) (mark Mark, problem string) {
 	mark = *cmp.Or(m, &Mark{Problem: "The hand-in has no answer to this challenge."})
 	if mark.Findings == nil {
-		for i, worth := range c.challenge.Worths() {
+		for i, worth := range c.challenge.Worths {
 			// The wording of a condition may depend on the variant.
 			name := fmt.Sprintf("Condition %d", i+1)
 			mark.Findings = append(mark.Findings, lessons.Finding{

@@ -147,7 +147,7 @@ func (s *Sheet) addColumn(name string, f *lessonFile, step lessons.Step) {
 		first, size := utf8.DecodeRuneInString(rest)
 		column.Title = strings.ToUpper(string(first)) + rest[size:]
 	}
-	for _, worth := range step.Challenge.Worths() {
+	for _, worth := range step.Challenge.Worths {
 		column.Points += worth.Points
 	}
 	s.Columns = append(s.Columns, column)

@@ -20,12 +20,21 @@ test("an author exports a homework, a student hands it in, and the page marks as
   const { page: author } = await open(t, "#/course/write");
   const report = author.locator(".workshop-report");
   await author.getByLabel("Start from").selectOption("A new homework");
+  await shows(
+    author.getByRole("region", { name: "Preview" }),
+    /\(3 points\).*tombstone \(1 point, hidden from students\)/,
+  );
   await button(author, "Check").click();
   await shows(report, "each of 50 student ids");
   await drop(author, { "taken.md": homework.replace("id: prices", "id: keys") });
   await shows(report, "No mistakes");
   await button(author, "Student copy").click();
   await shows(report, "Line 3: a built-in lesson has the id keys");
+  await drop(author, { "unsolvable.md": homework.replace("```solution\nUPDATE", "```solution\n-- UPDATE") });
+  await shows(report, "No mistakes");
+  await button(author, "Make a link").click();
+  await shows(report, "this solution does not pass");
+  assert.equal(await author.getByRole("textbox", { name: "Link to this lesson" }).count(), 0);
   await drop(author, { "homework.md": homework });
   await shows(report, "No mistakes");
   const copy = await downloaded(author, "Student copy");
@@ -38,7 +47,7 @@ test("an author exports a homework, a student hands it in, and the page marks as
   await page.goto(await author.getByRole("textbox", { name: "Link to this lesson" }).inputValue());
   await giveId(page, "S100");
   assert.equal((await page.evaluate(() => JSON.parse(localStorage["ringside-shelf"]))).lessons[0].source, copy);
-  await shows(goal, /Make the bell cost 96 euros.*for 3 more points/);
+  await shows(goal, /0 of 2 points.*Make the bell cost 96 euros.*\(2 points\).*for 3 more points/);
   await button(goal, "Hint 1 of 1").click();
   await student.type("UPDATE prices SET euros = 96, note = null WHERE item = 'bell';");
   await shows(goal, "✓ Solved");

@@ -29,6 +29,8 @@ export interface Challenge {
   edition: string;
   /** Conditions are the names of what must hold, in the order of a Verdict's findings. */
   conditions: string[];
+  /** Worths has the worth of each of the Conditions. */
+  worths: Worth[];
   /** Markers and Queries are what a design challenge offers and asks for. Other challenges have none. */
   markers?: Marker[];
   queries?: Query[];

@@ -92,7 +92,7 @@ function PreviewBlock({ step: { challenge }, block }) {
             <div class="goal">
               <Prose text={block.text} />
               <Markers challenge={challenge} />
-              <Conditions challenge={challenge} />
+              <Conditions challenge={challenge} withPoints />
             </div>
             {challenge.hints.map((text, i) => (
               <Aside key={i} label={`Hint ${i + 1}`} text={text} />

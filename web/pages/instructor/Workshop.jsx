@@ -144,7 +144,7 @@ export function Workshop() {
         >
           Student copy
         </button>
-        <button type="button" class="button" onClick={() => linkToDraft(source).then(setLink, complain)}>
+        <button type="button" class="button" onClick={() => linkToDraft(source, check).then(setLink, complain)}>
           Make a link
         </button>
         <button type="button" class="button primary" onClick={() => tryDraft(source, index).catch(complain)}>

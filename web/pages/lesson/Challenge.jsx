@@ -31,10 +31,10 @@ export function Goal(task) {
     if (news) box.current.scrollTop = news.bottom - box.current.getBoundingClientRect().bottom;
   }, [findings, trouble.value]);
   const { withheld } = challenge;
-  const met =
-    withheld && verdict.value
-      ? `${verdict.value.earned} of ${verdict.value.points} points`
-      : `${findings?.filter(({ met }) => met).length ?? 0} of ${challenge.conditions.length} met`;
+  const points = challenge.worths.reduce((sum, { points }) => sum + points, 0);
+  const met = withheld
+    ? `${verdict.value?.earned ?? 0} of ${count(points, "point")}`
+    : `${findings?.filter(({ met }) => met).length ?? 0} of ${challenge.conditions.length} met`;
   const offered = challenge.hints.length + (withheld ? 0 : 1);
   const standing = passed ? "✓ Solved" : isSolved(task) ? `Solved before · ${met}` : met;
   return (
@@ -63,7 +63,7 @@ export function Goal(task) {
           </p>
         )}
         <Markers challenge={challenge} begun={Boolean(findings) || hints > 0} />
-        <Conditions challenge={challenge} findings={findings} />
+        <Conditions challenge={challenge} findings={findings} withPoints={Boolean(withheld)} />
         {Boolean(withheld?.points) && (
           <p class="quiet">Your instructor checks more conditions, for {count(withheld?.points ?? 0, "more point")}.</p>
         )}

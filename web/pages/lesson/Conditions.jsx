@@ -1,16 +1,18 @@
 import "./challenge.css";
-import { classes } from "../../ui/format.js";
+import { classes, count } from "../../ui/format.js";
 import { InlineProse } from "./Prose.jsx";
 
 /** @import { Challenge, Finding } from "../../session/course/types" */
 
-/** @param {{challenge: Challenge, findings?: Finding[]}} props without findings, nothing has been tried yet */
-export function Conditions({ challenge, findings = [] }) {
+/** Without findings, nothing has been tried yet.
+ * @param {{challenge: Challenge, findings?: Finding[], withPoints?: boolean}} props */
+export function Conditions({ challenge, findings = [], withPoints }) {
   return (
     <ul class="conditions" aria-label="Conditions">
       {challenge.conditions.map((name, i) => {
         const { met, why } = findings[i] ?? {};
         const query = challenge.queries?.[i];
+        const { points, hidden } = challenge.worths[i];
         // One cause is told once.
         const isNews = findings.findIndex((other) => other.why === why) === i;
         return (
@@ -20,6 +22,15 @@ export function Conditions({ challenge, findings = [] }) {
             </span>
             <div>
               <InlineProse text={name} />
+              {withPoints && (
+                <>
+                  {" "}
+                  <span class="quiet condition-worth">
+                    ({count(points, "point")}
+                    {hidden && ", hidden from students"})
+                  </span>
+                </>
+              )}
               {query && !met && <Wanted query={query} />}
               {why && isNews && <p class="condition-why">{why}</p>}
             </div>

@@ -16,7 +16,8 @@ type literalGuard struct {
 
 func (t *Task) newLiteralGuard() literalGuard {
 	solution := t.challenge.Solution
-	if solution == "" || !slices.ContainsFunc(t.challenge.probes, func(p probe) bool { return trustsValues(p.stages) }) {
+	needsGuard := func(p probe) bool { return trustsValues(p.stages) }
+	if solution == "" || !slices.ContainsFunc(t.challenge.probes, needsGuard) {
 		return literalGuard{}
 	}
 	a, refusal := t.replay([]string{solution})

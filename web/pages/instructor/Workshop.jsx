@@ -126,6 +126,12 @@ export function Workshop() {
     if (text !== undefined) open(draftWith(text));
   }
 
+  /** The link to a homework holds its student copy, which must pass the check. */
+  async function makeLink() {
+    const { homework } = await checker.parse(source);
+    if (!homework || (await check())) setLink(await linkToDraft(source));
+  }
+
   return (
     <div class="workshop">
       <div class="course-tools">
@@ -144,7 +150,7 @@ export function Workshop() {
         >
           Student copy
         </button>
-        <button type="button" class="button" onClick={() => linkToDraft(source, check).then(setLink, complain)}>
+        <button type="button" class="button" onClick={() => makeLink().catch(complain)}>
           Make a link
         </button>
         <button type="button" class="button primary" onClick={() => tryDraft(source, index).catch(complain)}>

@@ -90,15 +90,12 @@ export async function downloadStudentCopy(source) {
   await shelveEdition(lesson);
 }
 
-/** The link to a homework holds its student copy, so the homework must first pass the check.
- * @param {string} source @param {() => Promise<boolean>} check
- * @returns {Promise<string>} empty if the check found a mistake */
-export async function linkToDraft(source, check) {
+/** The link to a homework holds its student copy. @param {string} source */
+export async function linkToDraft(source) {
   const lesson = await parseLesson(source);
   const [taken] = await idProblems(source);
   if (taken) throw new Error(`This lesson has a mistake on line ${taken.line}: ${taken.message}.`);
   const { homework } = await checker.parse(source);
-  if (homework && !(await check())) return "";
   const link = await toLink(lessonLinkFormat, { source: homework ? await checker.studentCopy(source) : source });
   if (!link) throw new Error("This lesson is too long for a link. Download it, and share the file.");
   await shelveEdition(lesson);

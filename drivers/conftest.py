@@ -12,7 +12,7 @@ from cassandra.cluster import Cluster
 
 RINGSIDE = Path(__file__).parent.parent / "dist" / "drivers" / "ringside"
 # With its default settings, the driver logs these on a real Cassandra too.
-ALWAYS_LOGGED = ["no load_balancing_policy", "Downgrading core protocol version"]
+ALWAYS_LOGGED = ["no load_balancing_policy", "Downgrading core protocol version", "`USE <keyspace>` with prepared"]
 
 
 class Server:

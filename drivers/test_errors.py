@@ -26,7 +26,8 @@ def failure(session, kind, query, level=None):
         (ConfigurationException, "CREATE KEYSPACE k WITH replication = {'class': 'Odd'}", "Odd"),
     ],
 )
-def test_refused_statements(session, kind, query, message):
+def test_refused_statements(session, may_log, kind, query, message):
+    may_log("Ringside: A real server also refuses this")
     assert message in str(failure(session, kind, query))
 
 

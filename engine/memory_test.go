@@ -86,9 +86,9 @@ func TestAHugeCommandIsRefusedBeforeItTakesTheMemory(t *testing.T) {
 			longName +
 			" = {" + numbers(10_000) + "} WHERE k = 1;\n" + raise +
 			"CONSISTENCY ALL\nSELECT k FROM u;\nnodetool flush", "sstabledump n1 u", memory, 16},
-		{"slow functions", hundred, "SELECT " + times("count(log((decimal) 1."+strings.Repeat("0", 198)+"))",
+		{"slow functions", hundred, "SELECT " + times("count(log(0 * c + (decimal) 1."+strings.Repeat("0", 198)+"))",
 			100) + " FROM t", work, 300},
-		{"large exponents", hundred, "SELECT count(exp((decimal) 9999.5)) FROM t", work, 2000},
+		{"large exponents", hundred, "SELECT count(exp(0 * c + (decimal) 9999.5)) FROM t", work, 2000},
 		{"65,000 keys", "", toKeys(65_000), stored, 128},
 		{"5,000 keys", "", toKeys(5000), stored, 16},
 		{"hints", small + "sim stop n2\nsim stop n3", toKeys(200), stored, 8},

@@ -49,7 +49,7 @@ func TestImbalanceNamesBunchedKeysUnderTheOrderedPartitioner(t *testing.T) {
 CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE k;
 `+signalTable+"sim generate t rows=1000 k=500")
 	text := l.must("sim signals t imbalance").Text
-	if !strings.Contains(text, "ALERT") || !strings.Contains(text, "bunch") {
+	if !strings.Contains(text, "ALERT") || !strings.Contains(text, "fall into a few ranges") {
 		t.Error(text)
 	}
 }

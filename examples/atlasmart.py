@@ -15,7 +15,7 @@ from cassandra.query import UNSET_VALUE
 TODAY = date(2026, 8, 29)
 KEYSPACE = """CREATE KEYSPACE IF NOT EXISTS atlasmart
     WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 3}"""
-TABLE = """CREATE TABLE IF NOT EXISTS samples (
+TABLE = """CREATE TABLE IF NOT EXISTS atlasmart.samples (
     tenant_id text, device_id text, day date, event_time bigint, temp double, humidity int,
     PRIMARY KEY ((tenant_id, device_id, day), event_time)) WITH CLUSTERING ORDER BY (event_time DESC)"""
 
@@ -30,7 +30,8 @@ def readings() -> Iterator[tuple[object, ...]]:
 
 def store_readings(session: Session) -> None:
     insert = session.prepare(
-        "INSERT INTO samples (tenant_id, device_id, day, event_time, temp, humidity) VALUES (?, ?, ?, ?, ?, ?)"
+        "INSERT INTO atlasmart.samples (tenant_id, device_id, day, event_time, temp, humidity) "
+        "VALUES (?, ?, ?, ?, ?, ?)"
     )
     insert.consistency_level = ConsistencyLevel.QUORUM
     results = execute_concurrent_with_args(session, insert, readings())
@@ -39,7 +40,9 @@ def store_readings(session: Session) -> None:
 
 def show_latest(session: Session, device: str) -> None:
     """Read one partition. The driver sends the request straight to a node that holds it."""
-    select = session.prepare("SELECT * FROM samples WHERE tenant_id = ? AND device_id = ? AND day = ? LIMIT 3")
+    select = session.prepare(
+        "SELECT * FROM atlasmart.samples WHERE tenant_id = ? AND device_id = ? AND day = ? LIMIT 3"
+    )
     select.consistency_level = ConsistencyLevel.QUORUM
     for row in session.execute(select, ("t1", device, TODAY)):
         print(f"{device} at {row.event_time}: {row.temp:.1f} degrees, humidity {row.humidity}")
@@ -47,14 +50,14 @@ def show_latest(session: Session, device: str) -> None:
 
 def show_hottest(session: Session) -> None:
     """Read every partition, because this question does not name a partition key."""
-    print(f"The highest temperature is {session.execute('SELECT max(temp) AS temp FROM samples').one().temp:.1f}.")
+    hottest = session.execute("SELECT max(temp) AS temp FROM atlasmart.samples").one()
+    print(f"The highest temperature is {hottest.temp:.1f}.")
 
 
 if __name__ == "__main__":
     with Cluster(["127.0.0.1"], port=int(sys.argv[1]) if len(sys.argv) > 1 else 9042) as cluster:
         session = cluster.connect()
         session.execute(KEYSPACE)
-        session.set_keyspace("atlasmart")
         session.execute(TABLE)
         store_readings(session)
         show_latest(session, "d7")

@@ -33,6 +33,8 @@ type connection struct {
 	// version and addressing are fixed by STARTUP.
 	version    byte
 	addressing addressing
+	// isDriver says that the client gave a driver's name, so it reads the system tables without being asked to.
+	isDriver bool
 	phase      phase
 	// user is empty unless the server asks for a login.
 	user, keyspace string
@@ -51,6 +53,8 @@ type connection struct {
 	closed  atomic.Bool
 	// idle is set between the messages of a client that is ready. Only then may it be silent for long.
 	idle bool
+	// warnedOfUse is set once a statement without a keyspace has been prepared.
+	warnedOfUse bool
 }
 
 type phase uint8

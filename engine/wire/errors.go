@@ -37,9 +37,6 @@ const ownPrefix = "Ringside: "
 // ownClasses are the simulator's. No book explains their messages, so their hints are sent too.
 var ownClasses = []fault.Class{fault.NotSimulated, fault.Usage, fault.Limit, fault.Internal}
 
-//nolint:misspell // One name is misspelled in Cassandra.
-var operatorNames = map[string]string{"+": "_add", "-": "_substract", "*": "_multiply", "/": "_divide", "%": "_modulo"}
-
 type badCredentials string
 
 func (b badCredentials) Error() string { return string(b) }
@@ -118,7 +115,7 @@ func (c *connection) appendError(out *frame.Builder, e *fault.Error) {
 	case fault.AlreadyExists:
 		out.Text(subject[0], subject[1])
 	case fault.FunctionFailure:
-		out.Text("system", cmp.Or(operatorNames[subject[0]], subject[0]))
+		out.Text("system", subject[0])
 		out.TextList(subject[1:max(len(e.Subject), 1)]...)
 	}
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"ringside/engine/internal/cql/syntax"
@@ -33,7 +34,7 @@ func (c schemaChange) appendTo(out *frame.Builder) {
 	}
 }
 
-// differences visits what is new, replaced or gone in a list. Whatever has not changed is the same pointer.
+// differences visits what is new, replaced or gone in a list.
 func differences[T any](before, after []*T, name func(*T) string, visit func(change, name string, was, is *T)) {
 	old := map[string]*T{}
 	for _, item := range before {
@@ -42,7 +43,7 @@ func differences[T any](before, after []*T, name func(*T) string, visit func(cha
 	for _, item := range after {
 		if was := old[name(item)]; was == nil {
 			visit(created, name(item), new(T), item)
-		} else if was != item {
+		} else if was != item && !reflect.DeepEqual(was, item) {
 			visit(updated, name(item), was, item)
 		}
 		delete(old, name(item))

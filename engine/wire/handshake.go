@@ -106,6 +106,7 @@ func (c *connection) startup(body *frame.Body) error {
 			options["COMPRESSION"])
 	}
 	c.version, c.addressing, c.phase = c.request.Version, c.addressingFor(options), ready
+	_, c.isDriver = options["DRIVER_NAME"]
 	c.begin(opReady, 0)
 	if c.server.options.Auth {
 		c.phase = authenticating

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/spelling"
@@ -61,8 +62,22 @@ func (c *connection) prepare(body *frame.Body) error {
 	before := statement.told.Load()
 	d.hasChanged = before != nil && (before.hasChanged || before.signature != d.signature)
 	statement.told.Store(d)
-	c.appendPrepared(c.begin(opResult, 0), id, d)
+	var reply live.Reply
+	if !c.warnedOfUse && len(unqualified(statement.Statement)) > 0 {
+		c.warnedOfUse, reply.Warnings = true, []string{useWarning(statement.Statement, id)}
+	}
+	c.appendPrepared(c.beginReply(opResult, &reply), id, d)
 	return nil
+}
+
+// useWarning is what Cassandra says once on each connection that prepares a statement without a keyspace.
+func useWarning(s *live.Statement, id statementID) string {
+	return fmt.Sprintf("`USE <keyspace>` with prepared statements is considered to be an anti-pattern due to "+
+		"ambiguity in non-qualified table names. Please consider removing instances of "+
+		"`Session#setKeyspace(<keyspace>)`, `Session#execute(\"USE <keyspace>\")` and "+
+		"`cluster.newSession(<keyspace>)` "+
+		"from your code, and always use fully qualified table names (e.g. <keyspace>.<table>). "+
+		"Keyspace used: %s, statement keyspace: %[1]s, statement id: %x", s.Keyspace, id)
 }
 
 func (c *connection) execute(body *frame.Body) error {
@@ -223,7 +238,9 @@ func (c *connection) beginReply(opcode byte, reply *live.Reply) *frame.Builder {
 	}
 	warnings := slices.Clip(reply.Warnings[:min(len(reply.Warnings), mostWarnings)])
 	for _, id := range reply.Differences {
-		warnings = append(warnings, ownPrefix+id.Line())
+		if id != difference.SystemTables || !c.isDriver {
+			warnings = append(warnings, ownPrefix+id.Line())
+		}
 	}
 	if len(warnings) > 0 {
 		flags |= frame.Warned

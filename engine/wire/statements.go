@@ -23,7 +23,7 @@ const (
 // statementID is the id of a prepared statement, and of a result's metadata.
 type statementID [md5.Size]byte
 
-func idOf(keyspace, text string) statementID { return md5.Sum([]byte(keyspace + "\x00" + text)) }
+func idOf(keyspace, text string) statementID { return md5.Sum([]byte(keyspace + text)) }
 
 // statements holds the parsed statements of all connections. Plain queries have a cache of their own, so that they
 // never push out a prepared statement.

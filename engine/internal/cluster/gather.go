@@ -19,18 +19,22 @@ type readOrder struct {
 	key [1]row.Key
 }
 
-func checkReadLevel(level Consistency, cmd *read.Command) error {
-	switch {
-	case level == Any:
+// CheckRead refuses the level that no read can have.
+func (level Consistency) CheckRead() error {
+	if level == Any {
 		return fault.Invalid.Errorf("ANY ConsistencyLevel is only supported for writes").
 			Hintf("A hint can stand in for a write, but cannot be read. Choose another level, such as CONSISTENCY ONE.")
-	case level.IsSerial() && len(cmd.Keys) > 1:
+	}
+	return nil
+}
+
+func checkReadLevel(level Consistency, cmd *read.Command) error {
+	if level.IsSerial() && len(cmd.Keys) > 1 {
 		return fault.Invalid.Errorf(
 			"SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time").
 			Hintf("Paxos runs for each partition apart. Name one partition, or choose CONSISTENCY QUORUM.")
-	default:
-		return nil
 	}
+	return level.CheckRead()
 }
 
 // orderFor makes the replicas' command. Several replicas must return every column, or their digests could differ by

@@ -60,12 +60,14 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 	if kind == View {
 		level = Any
 	}
-	if err := checkWriteLevel(level, updates, kind); err != nil {
-		return err
+	if len(updates) > 0 {
+		if err := level.CheckWrite(kind, updates[0].Table); err != nil {
+			return err
+		}
 	}
 	// Two increments of one counter must both count, so they are not merged.
 	if kind != Counter {
-		updates = byPartition(updates)
+		updates = ByPartition(updates)
 	}
 	writes := r.newWrites(updates, kind)
 	if kind == LoggedBatch && len(writes) == 1 {

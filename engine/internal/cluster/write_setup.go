@@ -7,6 +7,7 @@ import (
 
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/storage/codec"
 )
 
@@ -24,12 +25,13 @@ func writeTypeOf(kind WriteKind, writes int) string {
 	}
 }
 
-func checkWriteLevel(level Consistency, updates []*row.Partition, kind WriteKind) error {
+// CheckWrite refuses a level that a write of this kind cannot have.
+func (level Consistency) CheckWrite(kind WriteKind, table *schema.Table) error {
 	const fix = "Choose another level first, such as CONSISTENCY QUORUM."
 	switch {
-	case kind == Counter && level == Any && len(updates) > 0:
-		return fault.Invalid.Errorf("Consistency level ANY is not yet supported for counter table %s",
-			updates[0].Table.Name).Hintf(fix)
+	case kind == Counter && level == Any:
+		return fault.Invalid.Errorf("Consistency level ANY is not yet supported for counter table %s", table.Name).
+			Hintf(fix)
 	case kind == Counter && level.IsSerial():
 		return fault.Invalid.Errorf("Counter operations are inherently non-serializable").Hintf(fix)
 	case level.IsSerial():
@@ -39,8 +41,8 @@ func checkWriteLevel(level Consistency, updates []*row.Partition, kind WriteKind
 	}
 }
 
-// byPartition joins the updates of each partition, which a replica then applies as one.
-func byPartition(updates []*row.Partition) []*row.Partition {
+// ByPartition joins the updates of each partition, which a replica then applies as one.
+func ByPartition(updates []*row.Partition) []*row.Partition {
 	if len(updates) < 2 {
 		return updates
 	}

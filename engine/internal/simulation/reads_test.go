@@ -162,6 +162,9 @@ func (r *run) someQuery(d dice) *query {
 		q.selected = pick(d, nil, []string{"s"})
 	case kind < 4:
 		q.rows, filtering = r.someRows(d), !onePartition
+		if r.indexed && strings.Contains(q.rows.text, "(c1, c2)") {
+			q.rows = everyRow // Cassandra can refuse a range of tuples on a table with indexes.
+		}
 	case kind < 5 && mayFilter:
 		q.rows, filtering = among(d, 2, r.groupRows), true
 	}

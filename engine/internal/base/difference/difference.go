@@ -8,9 +8,21 @@ type ID string
 
 // The differences of statements.
 const (
-	SyntaxWording  ID = "syntax-wording"
-	CompactStorage ID = "compact-storage"
-	EnterpriseType ID = "enterprise-type"
+	SyntaxWording     ID = "syntax-wording"
+	JSONWording       ID = "json-wording"
+	BytesWording      ID = "bytes-wording"
+	DescendingColumn  ID = "descending-column"
+	TimeUUIDResult    ID = "timeuuid-result"
+	UntestedCondition ID = "untested-condition"
+	ConstantTuple     ID = "constant-tuple"
+	MapCondition      ID = "map-condition"
+	BatchLevel        ID = "batch-level"
+	SystemTables      ID = "system-tables"
+	CompactStorage    ID = "compact-storage"
+	EnterpriseType    ID = "enterprise-type"
+	DecimalIndex      ID = "decimal-index"
+	ExactSearch       ID = "exact-search"
+	ViewTime          ID = "view-time"
 )
 
 // The differences of storage and replication.

@@ -129,10 +129,10 @@ func checkReAdd(table *schema.Table, column *schema.Column, at int) error {
 	switch dropped := table.DroppedColumn(column.Name); {
 	case dropped == nil:
 		return nil
-	case !column.Type.CanReplace(dropped.Type):
+	case !column.Type.CanReplace(dropped.Type.WithoutUserTypes()):
 		return invalid(at,
-			"Cannot re-add previously dropped column '%s' of type %s, incompatible with previous type %s",
-			column.Name, column.Type, dropped.Type).Hintf(hint)
+			"Cannot add a column '%s' of type %s, incompatible with previously dropped column '%[1]s' of type %[3]s",
+			column.Name, column.Type, dropped.Type.WithoutUserTypes()).Hintf(hint)
 	case column.Kind != dropped.Kind:
 		return invalid(at,
 			"Cannot re-add previously dropped column '%s' of kind %s, incompatible with previous kind %s",

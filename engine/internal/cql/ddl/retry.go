@@ -14,7 +14,13 @@ func (p property) retryPolicy() (string, error) {
 	if policy := normalRetryPolicy(strings.ToUpper(text)); policy != "" {
 		return policy, nil
 	}
-	return "", misconfigured(p.offset(), "Invalid value %s for option '%s'", text, p.Name.Name).
+	format := "Invalid value %s for option 'speculative_retry'"
+	short := strings.TrimSuffix(strings.ToUpper(text), "ERCENTILE")
+	if number, isPercentile := strings.CutSuffix(short, "P"); isPercentile &&
+		strings.Trim(number, "0123456789.") == "" {
+		format = "Invalid value %s for PERCENTILE option 'speculative_retry': must be between (0.0 and 100.0)"
+	}
+	return "", misconfigured(p.offset(), format, text).
 		Hintf("It says when to ask one more replica: a percentile between 0 and 100 such as '99p', " +
 			"a time such as '50ms', 'ALWAYS' or 'NEVER'.")
 }

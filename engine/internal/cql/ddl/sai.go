@@ -45,6 +45,15 @@ func (c *Change) configureSAI(table *schema.Table, index *schema.Index) *fault.E
 			ring.Ordered.ClassName()).
 			Hintf("Leave out USING for a legacy index, or sim reset to the default partitioner.")
 	}
+	if analysis := slices.DeleteFunc(slices.Clone(textOptions), func(name string) bool {
+		return index.Options[name] == ""
+	}); column.IsKey() && len(analysis) > 0 {
+		for i, name := range analysis {
+			analysis[i] = "'" + name + "': '" + index.Options[name] + "'"
+		}
+		return fault.Invalid.Errorf("Analysis options are not supported on primary key columns, but found {%s}",
+			strings.Join(analysis, ", ")).Hintf("Leave out the options, or copy %s into a regular column.", column.Name)
+	}
 	t := termType(column.Type, index.Target)
 	if t == types.Blob || t.IsScalar() && t.DSEOnly() != nil {
 		return fault.Invalid.Errorf("Unsupported type: %s", t).

@@ -98,7 +98,7 @@ func (c *Change) addField(keyspace *schema.Keyspace, t *types.Type, field syntax
 			Hintf("A field is one cell. Declare it as %s.", fieldType.Freeze())
 	case fieldType.ReferencesUserType(t.Name):
 		return invalid(at, "Cannot add new field %s of type %s to user type %s as it would create a circular reference",
-			field.Name.Name, fieldType, typeName(t)).
+			field.Name.Name, fieldType.Qualified(!fieldType.MultiCell()), typeName(t)).
 			Hintf("A type cannot contain itself. Store the key of the other value instead.")
 	}
 	t.Fields = append(t.Fields, strings.Clone(field.Name.Name))
@@ -153,7 +153,8 @@ func (c *Change) extendType(keyspace *schema.Keyspace, t *types.Type, field synt
 	if keyed != nil {
 		return invalid(at,
 			"Cannot add new field %s of type %s to user type %s as the type is being used in partition key "+
-				"by the following tables: %s", name, field.Type, typeName(t), strings.Join(keyed, ", ")).
+				"by the following tables: %s", name, field.Type, typeName(t),
+			keyspace.Name+"."+strings.Join(keyed, ", "+keyspace.Name+".")).
 			Hintf("A further field would change the bytes of each key, and so its token. Create a new type.")
 	}
 	return nil

@@ -115,7 +115,7 @@ func (c *compiler) buildAccess(term syntax.Term) (operand, error) {
 	if err != nil {
 		return operand{}, err
 	}
-	return c.combine([]operand{whole}, func(e *Env, values [][]byte) ([]byte, error) {
+	pick := func(e *Env, values [][]byte) ([]byte, error) {
 		if values[0] == nil {
 			return nil, nil
 		}
@@ -139,7 +139,8 @@ func (c *compiler) buildAccess(term syntax.Term) (operand, error) {
 			return kept[len(kept)-1], nil
 		}
 		return t.Pack(kept), nil
-	}), nil
+	}
+	return operand{compute: apply(pick, []operand{whole})}, nil
 }
 
 // span is the cell paths that a field, element or slice selects. A null or unset end is open.

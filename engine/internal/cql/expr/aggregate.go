@@ -34,7 +34,7 @@ func (a *aggregation) addRow(e *Env, state accumulator) error {
 		return state.add(nil)
 	}
 	v, err := a.args[0].get(e)
-	if err != nil || isNull(v, a.function.params[0]) {
+	if _, keepsEmpty := state.(*extreme); err != nil || v == nil || !keepsEmpty && isNull(v, a.function.params[0]) {
 		return err
 	}
 	if t := a.function.params[0]; t != types.Blob {
@@ -76,7 +76,7 @@ func (l library) addAggregates() {
 }
 
 func extremeFunction(s *callSite) (*function, error) {
-	t, err := s.firstType("T")
+	t, err := s.firstType("any")
 	return &function{
 		params: []*types.Type{t}, result: t, aggregate: func() accumulator { return newAccumulator(s.name, t) },
 	}, err

@@ -73,7 +73,8 @@ func failure(cause error, prefix string, args ...any) error {
 	if known.Class == fault.Limit {
 		return cause
 	}
-	return fault.FunctionFailure.Errorf(prefix+"%s", append(args, cause)...).Hintf("%s", known.Hint)
+	return fault.FunctionFailure.Errorf(prefix+"%s", append(args, cause)...).Hintf("%s", known.Hint).
+		Unlike(known.Differs)
 }
 
 // widerType is the type of an operation's result: as wide as the wider operand, and fractional if

@@ -44,9 +44,9 @@ func (s *Scope) marker(marker *syntax.Marker, receiver string, t *types.Type) (R
 	}
 	// A term may be prepared twice, and its first receiver is the one that the statement names.
 	if described := &s.Markers[marker.Index]; described.Type == nil {
-		*described = Marker{Name: cmp.Or(marker.Name, receiver), Type: t, Table: s.Table}
+		*described = Marker{Name: cmp.Or(marker.Name, receiver), Type: t, Table: s.Table, Receiver: receiver}
 	}
-	return s.computed(func(e *Env) ([]byte, error) {
+	return s.late(func(e *Env) ([]byte, error) {
 		value, err := FromGo(e.Values[marker.Index], receiver, t)
 		if err != nil {
 			return nil, at(err, marker)
@@ -144,23 +144,13 @@ func fromText(text, receiver string, t *types.Type) ([]byte, error) {
 }
 
 // isLiteral keeps bound text from being more than data: it may call no function and hold no marker.
-func isLiteral(terms ...syntax.Term) bool {
-	return !slices.ContainsFunc(terms, func(term syntax.Term) bool {
-		switch term := term.(type) {
-		case *syntax.ListLiteral:
-			return !isLiteral(term.Elements...)
-		case *syntax.SetLiteral:
-			return !isLiteral(term.Elements...)
-		case *syntax.TupleLiteral:
-			return !isLiteral(term.Elements...)
-		case *syntax.MapLiteral:
-			return !isLiteral(term.Keys...) || !isLiteral(term.Values...)
-		case *syntax.UserLiteral:
-			return !isLiteral(term.Values...)
-		}
-		_, constant := term.(*syntax.Constant)
-		return !constant
-	})
+func isLiteral(term syntax.Term) bool {
+	switch term.(type) {
+	case *syntax.Constant, *syntax.ListLiteral, *syntax.SetLiteral, *syntax.TupleLiteral, *syntax.MapLiteral,
+		*syntax.UserLiteral:
+		return !slices.ContainsFunc(syntax.Parts(term), func(part syntax.Term) bool { return !isLiteral(part) })
+	}
+	return false
 }
 
 func fromInteger(n int64, t *types.Type) ([]byte, error) {

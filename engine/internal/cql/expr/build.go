@@ -24,16 +24,21 @@ type operand struct {
 
 func (o operand) get(e *Env) ([]byte, error) {
 	if o.compute == nil {
-		return e.bound[o.ref], nil
+		return e.bound[o.ref], e.failures[o.ref]
 	}
 	return o.compute(e)
 }
 
+func (c *compiler) isLate(o operand) bool { return o.compute != nil || c.scope.isLate[o.ref] }
+
 // combine makes an operand from others. If they are all known once the statement is bound, then so is the result.
 func (c *compiler) combine(parts []operand, join body) operand {
 	compute := apply(join, parts)
-	if slices.ContainsFunc(parts, func(part operand) bool { return part.compute != nil }) {
+	switch {
+	case slices.ContainsFunc(parts, func(part operand) bool { return part.compute != nil }):
 		return operand{compute: compute}
+	case slices.ContainsFunc(parts, c.isLate):
+		return operand{ref: c.scope.late(compute)}
 	}
 	return operand{ref: c.scope.computed(compute)}
 }
@@ -83,11 +88,26 @@ func (c *compiler) buildHint(hint *syntax.TypeHint, receiver string, t *types.Ty
 		return operand{}, err
 	}
 	const advice = "A type in brackets only says how to read a literal. To convert a value, use CAST(… AS type)."
-	switch inner := c.fit(hint.Operand, hinted); {
+	inner := c.fit(hint.Operand, hinted)
+	if list, isList := hint.Operand.(*syntax.ListLiteral); isList && c.selection != nil &&
+		hinted.Kind == types.KindVector && len(list.Elements) != hinted.Dimension {
+		return operand{}, fault.Invalid.Errorf("Unable to create a vector selector of type %s from %d elements",
+			hinted, len(list.Elements)).Hintf("Every value of a vector has the same length.").At(hint.Offset())
+	}
+	if user, isUser := hint.Operand.(*syntax.UserLiteral); isUser && c.selection != nil &&
+		hinted.Kind == types.KindUDT {
+		if _, unknown := fieldElements(user.Fields, user.Values, hinted); unknown != nil {
+			return operand{}, unknown.At(hint.Offset())
+		}
+	}
+	switch {
 	case inner == noFit && c.selection == nil:
-		return operand{}, fault.Invalid.Errorf("Cannot cast value %s to type %s", hint.Operand, hint.Type).
-			Hintf(advice).At(hint.Offset())
+		return operand{}, fault.Invalid.Errorf("Cannot cast value %s to type %s", c.label(hint.Operand),
+			hinted.Qualified(hint.Type.Kind == syntax.TypeFrozen)).Hintf(advice).At(hint.Offset())
 	case inner == noFit || typeFit(hinted, t) == noFit:
+		if inner == noFit {
+			receiver, t = c.label(hint), hinted
+		}
 		return operand{}, fault.Invalid.Errorf("Cannot assign value %s to %s of type %s", c.label(hint), receiver, t).
 			Hintf(advice).At(hint.Offset())
 	}
@@ -103,6 +123,11 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 	if c.selection != nil {
 		want = nil
 	}
+	if cast, isCast := term.(*syntax.Cast); isCast && c.selection != nil {
+		if _, err := c.knownType(cast.Operand); err != nil {
+			return operand{}, err
+		}
+	}
 	f, err := c.resolve(term, want)
 	switch {
 	case err != nil:
@@ -111,8 +136,12 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 		return operand{}, fault.Invalid.Errorf("Aggregation function are not supported in the where clause").
 			Hintf("%s() sums up the rows that a query returns, so it belongs after SELECT.", f.name).At(term.Offset())
 	case typeFit(f.result, t) == noFit:
-		return operand{}, fault.Invalid.Errorf("Type error: "+
-			"cannot assign result of function system.%s (type %s) to %s (type %s)", f.name, f.result, receiver, t).
+		what := "function system." + f.name
+		if _, isOperation := term.(*syntax.Binary); isOperation {
+			what = "operation " + f.name
+		}
+		return operand{}, fault.Invalid.Errorf("Type error: cannot assign result of %s (type %s) to %s (type %s)",
+			what, f.result, receiver, t).
 			Hintf("%s", conversionHint(term, f.result, t)).At(term.Offset())
 	case f.aggregate != nil:
 		return c.buildAggregate(term, f)
@@ -121,7 +150,7 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 	if err != nil {
 		return operand{}, err
 	}
-	return operand{compute: apply(func(e *Env, values [][]byte) ([]byte, error) {
+	call := func(e *Env, values [][]byte) ([]byte, error) {
 		if err := e.Budget.Spend(f.steps(values)); err != nil {
 			return nil, at(err, term)
 		}
@@ -141,23 +170,31 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 			return nil, at(err, term)
 		}
 		return v, nil
-	}, args)}, nil
+	}
+	if c.selection != nil && len(args) > 0 && !slices.ContainsFunc(args, c.isLate) {
+		// Cassandra calls a function of constants once, before it reads any row.
+		return operand{ref: c.scope.late(apply(call, args))}, nil
+	}
+	return operand{compute: apply(call, args)}, nil
 }
 
 func (c *compiler) buildArguments(call syntax.Term, f *function) ([]operand, error) {
 	_, terms := callParts(call)
 	args := make([]operand, len(f.params))
 	for i, param := range f.params {
-		arg, err := c.build(terms[i], "arg"+strconv.Itoa(i)+"(system."+f.name+")", param)
+		arg, err := c.build(terms[i], "arg"+strconv.Itoa(i)+"(system."+f.serverName()+")", param)
 		if err != nil {
 			return nil, err
 		}
 		args[i] = arg
-		c.scope.check(arg.ref, func(value []byte) error {
+		if !c.scope.isLate[arg.ref] {
+			continue
+		}
+		args[i].ref = c.scope.checked(arg.ref, func(value []byte) error {
 			if !IsUnset(value) {
 				return nil
 			}
-			return fault.Invalid.Errorf("Invalid unset value for argument in call to function %s", f.name).
+			return fault.Invalid.Errorf("Invalid unset value for argument in call to function %s", f.serverName()).
 				Hintf(unsetHint).At(terms[i].Offset())
 		})
 	}

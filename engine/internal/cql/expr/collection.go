@@ -18,9 +18,9 @@ func mapFunction(s *callSite) (*function, error) {
 	if t.Kind != types.KindMap {
 		return nil, s.wrongArgument(0, t, "map")
 	}
-	first, result := 0, types.SetOf(t.Params[0])
+	first, result := 0, types.SetOf(t.Params[0]).Freeze()
 	if s.name == "map_values" {
-		first, result = 1, types.ListOf(t.Params[1])
+		first, result = 1, types.ListOf(t.Params[1]).Freeze()
 	}
 	return &function{params: []*types.Type{t}, result: result, run: func(_ *Env, args [][]byte) ([]byte, error) {
 		entries := t.Elements(args[0])
@@ -34,7 +34,11 @@ func mapFunction(s *callSite) (*function, error) {
 
 // collectionFunction makes collection_count, or an aggregate over the elements of one set or list.
 func collectionFunction(s *callSite) (*function, error) {
-	t, err := s.firstType("collection")
+	param := "numeric_set_or_list"
+	if s.name == "collection_count" {
+		param = "collection"
+	}
+	t, err := s.firstType(param)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +81,11 @@ func similarityFunction(s *callSite) (*function, error) {
 	var vector *types.Type
 	for i, arg := range s.args {
 		t, err := s.typeOf(arg, true)
-		if list, ok := arg.(*syntax.ListLiteral); ok && len(list.Elements) > 0 {
-			t = types.VectorOf(types.Float, len(list.Elements))
+		if list, ok := arg.(*syntax.ListLiteral); ok {
+			t, err = ResolveType(&syntax.TypeExpr{
+				Pos: list.Pos, Kind: syntax.TypeVector, Params: []*syntax.TypeExpr{{Name: "float"}},
+				Dimension: len(list.Elements),
+			}, "", nil)
 		}
 		switch {
 		case err != nil:

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/spelling"
@@ -12,10 +13,14 @@ import (
 )
 
 func (s *Scope) constant(c *syntax.Constant, receiver string, t *types.Type) (Ref, error) {
+	if c.Kind == syntax.Null && t == types.Counter {
+		return NullRef, fault.Invalid.Errorf("Invalid null value for counter increment/decrement").
+			Hintf("A counter takes only a whole number. To remove a counter, use DELETE.").At(c.Offset())
+	}
 	if c.Kind == syntax.Null {
 		return NullRef, nil
 	}
-	if !takesConstant(t, c.Kind) {
+	if !s.takes(t, c) {
 		return NullRef, fault.Invalid.Errorf("Invalid %s constant (%s) for \"%s\" of type %s",
 			c.Kind, c.Text, receiver, t).Hintf("%s", mismatchHint(c, t)).At(c.Offset())
 	}
@@ -58,11 +63,21 @@ func (e *Env) bindLiteral(ref Ref, c *syntax.Constant, t *types.Type) error {
 	return nil
 }
 
+func (s *Scope) takes(t *types.Type, c *syntax.Constant) bool {
+	if t.Kind == types.KindTuple && c.Kind != syntax.Null {
+		s.Differs(difference.ConstantTuple)
+	}
+	return takesConstant(t, c.Kind)
+}
+
 // takesConstant reports whether a type has literals of this form. Cassandra converts no others.
 func takesConstant(t *types.Type, kind syntax.ConstantKind) bool {
+	if t.Kind == types.KindTuple {
+		return kind != syntax.Hex
+	}
 	switch kind {
 	case syntax.String:
-		return t.Quoted() || t.Kind == types.KindTuple
+		return t.Quoted()
 	case syntax.Integer:
 		return t.IsNumber() || t == types.Timestamp || t == types.Date || t == types.Time || t == types.Duration
 	case syntax.Float:

@@ -3,6 +3,7 @@ package expr
 import (
 	"github.com/cockroachdb/apd/v3"
 
+	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/types"
 )
 
@@ -31,6 +32,10 @@ func calculateDecimal(op byte, a, b number) ([]byte, error) {
 		_, err = exact.Sub(x, x, y)
 	case op == '*':
 		_, err = exact.Mul(x, x, y)
+	case y.IsZero() && op == '%' && x.IsZero():
+		err = fault.FunctionFailure.Errorf("Division undefined").Hintf(zeroHint)
+	case y.IsZero() && op == '%':
+		err = fault.FunctionFailure.Errorf("Division by zero").Hintf(zeroHint)
 	case y.IsZero():
 		err = errBigDivideByZero
 	case op == '/':

@@ -37,6 +37,9 @@ type Env struct {
 
 	// bound has the value of each Ref.
 	bound [][]byte
+	// failures has the error of each late term that has no value, and failure is that of the first one that was used.
+	failures map[Ref]error
+	failure  error
 	// arguments is a stack of the arguments of the calls that are being evaluated.
 	arguments [][]byte
 	// parsed has the latest literal of each slot. A script often repeats a key, which is then not parsed again.
@@ -54,20 +57,31 @@ func (e *Env) Bind(terms *Terms) error {
 		e.bound, e.arguments = nil, nil
 	}
 	e.bound = append(e.bound[:0], terms.known...)
-	e.timeUUIDs = 0
+	e.timeUUIDs, e.failures, e.failure = 0, nil, nil
 	if err := e.Budget.Hold(terms.memory.Held()); err != nil {
 		return err
 	}
-	for _, step := range terms.steps {
-		if err := step(e); err != nil {
-			return err
+	for _, steps := range [...][]func(*Env) error{terms.steps, terms.lateSteps} {
+		for _, step := range steps {
+			if err := step(e); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// Value is the value of a term in this run. It is nil for null, and IsUnset tells an unset marker.
-func (e *Env) Value(ref Ref) []byte { return e.bound[ref] }
+// Value is the value of a term in this run. It is nil for null, and IsUnset tells an unset marker. A late term that
+// has failed reads as null, so a statement must ask for Failure before it has any effect.
+func (e *Env) Value(ref Ref) []byte {
+	if e.failures != nil && e.failure == nil {
+		e.failure = e.failures[ref]
+	}
+	return e.bound[ref]
+}
+
+// Failure is the error of the first term that Value could not give. It comes before any later error.
+func (e *Env) Failure() error { return e.failure }
 
 // Scratch returns an empty list with room for the values of a key. The next call reuses its memory.
 func (e *Env) Scratch() [][]byte {

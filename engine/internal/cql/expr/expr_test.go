@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"math/big"
 	"math/rand/v2"
 	"net/netip"
@@ -70,7 +71,7 @@ func evaluate(text string, t *types.Type, values ...any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return env.Value(ref), nil
+	return env.Value(ref), env.Failure()
 }
 
 func selectOne(selector string) (column ResultColumn, value string, err error) {
@@ -91,7 +92,7 @@ func selectOne(selector string) (column ResultColumn, value string, err error) {
 		return column, "", err
 	}
 	projection := s.Project(env)
-	if err := projection.Add(storedKey, nil, stored); err != nil {
+	if err := cmp.Or(env.Failure(), projection.Add(storedKey, nil, stored)); err != nil {
 		return column, "", err
 	}
 	values, err := projection.Close()
@@ -119,8 +120,8 @@ func TestHeadersAndTypes(t *testing.T) {
 		"scores['a'..]":                    "scores['a'..] map<text, int>",
 		"[1, max(n)]":                      "[1, system.max(n)] frozen<list<int>>",
 		"(n, at)":                          "(n, at) frozen<tuple<int, timestamp>>",
-		"map_keys(scores)":                 "system.map_keys(scores) set<text>",
-		"(address){zip: n}":                "(address){zip: n} frozen<address>",
+		"map_keys(scores)":                 "system.map_keys(scores) frozen<set<text>>",
+		"(address){zip: n}":                "(ks.address){zip: n} frozen<address>",
 		"min_timeuuid('2026-01-01 00:00')": "system.min_timeuuid('2026-01-01 00:00') timeuuid",
 		"JSON n":                           "[json] text",
 	} {
@@ -205,7 +206,7 @@ func TestGoValues(t *testing.T) {
 		{[]float32{1, 2}, types.VectorOf(types.Float, 2), "[1.0, 2.0]"},
 		{300, types.TinyInt, "Unable to make byte from '300'"},
 		{7, types.Text, `Cannot bind a Go int to "v" of type text`},
-		{[]byte{1}, types.Int, "Value 0x01 is not a valid binary representation for type int"},
+		{[]byte{1}, types.Int, "Expected 4 or 0 byte int (1)"},
 		{[]int{1}, types.VectorOf(types.Int, 2), `Cannot bind 1 elements to "v" of type vector<int, 2>`},
 		{[]any{nil}, types.ListOf(types.Int), "null is not supported inside collections"},
 		{"[now()]", types.ListOf(types.UUID), "Expected a literal of type list<uuid>, but got [now()]"},

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/cql/syntax"
+	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/types"
 )
 
@@ -39,10 +41,18 @@ func (f *function) call(e *Env, args [][]byte) ([]byte, error) {
 	return v, nil
 }
 
+// serverName differs from the name for an operator.
+func (f *function) serverName() string {
+	if len(f.name) == 1 {
+		return syntax.OperatorName(f.name[0])
+	}
+	return f.name
+}
+
 // blame names the function in its failure. It makes a copy, because some failures are shared.
 func (f *function) blame(err error) error {
 	failure := *fault.From(err)
-	failure.Subject = []string{f.name}
+	failure.Subject = []string{f.serverName()}
 	for _, t := range f.params {
 		failure.Subject = append(failure.Subject, t.String())
 	}
@@ -133,20 +143,22 @@ type callSite struct {
 	name string
 	args []syntax.Term
 	want *types.Type
+	// form is the name with its parameters, once arity has seen them.
+	form string
 }
 
-// arity checks the number of arguments against the parameters, of which those in brackets are optional.
+// arity checks the number of arguments against the parameters, of which those in double brackets are optional.
 func (s *callSite) arity(params ...string) error {
-	required := slices.IndexFunc(params, func(param string) bool { return param[0] == '[' })
+	required := slices.IndexFunc(params, func(param string) bool { return strings.HasPrefix(param, "[[") })
 	if required < 0 {
 		required = len(params)
 	}
+	s.form = s.name + "(" + strings.Join(params, ", ") + ")"
 	if len(s.args) >= required && len(s.args) <= len(params) {
 		return nil
 	}
-	form := s.name + "(" + strings.Join(params, ", ") + ")"
-	return fault.Invalid.Errorf("Invalid number of arguments for function system.%s", form).
-		Hintf("Call it as %s.", form)
+	return fault.Invalid.Errorf("Invalid number of arguments for function system.%s", s.form).
+		Hintf("Call it as %s.", s.form)
 }
 
 // firstType checks the number of arguments, and infers the type of the first.
@@ -163,7 +175,7 @@ func (s *callSite) firstType(params ...string) (*types.Type, error) {
 
 func (s *callSite) cannotInfer() error {
 	return fault.Invalid.Errorf("Cannot infer type of argument %s in call to function system.%s: "+
-		"use type casts to disambiguate", s.label(s.args[0]), s.name).
+		"use type casts to disambiguate", s.label(s.args[0]), s.form).
 		Hintf(hintHint)
 }
 
@@ -186,6 +198,9 @@ func tokenFunction(s *callSite) (*function, error) {
 					return nil, nil
 				}
 			}
+			if len(args) == 1 && len(args[0]) == 0 {
+				return types.BigIntValue(math.MinInt64), nil // An empty key stands for the start of the ring.
+			}
 			return types.BigIntValue(e.Cluster.Key(table, args).Token), nil
 		}}, nil
 }
@@ -206,11 +221,18 @@ var missingFunctions = [...][2]string{
 }
 
 func (c *compiler) unknownFunction(call syntax.Term) error {
-	if cast, ok := call.(*syntax.Cast); ok {
-		return fault.Invalid.Errorf("%s cannot be cast to %s", c.label(cast.Operand), cast.Type).
-			Hintf("CAST gives numbers, text, timestamps and dates. For bytes there are functions such as int_as_blob.")
-	}
 	name, _ := callParts(call)
+	if cast, ok := call.(*syntax.Cast); ok {
+		refusal := fault.Invalid.Errorf("Unknown function system.%s called", name)
+		if c.selection != nil {
+			// Cassandra names the first column of the whole SELECT list.
+			columns, _ := c.columnsIn(slices.Clone(c.selection.Needs), cast)
+			subject := append(schema.Names(columns), c.label(cast.Operand))[0]
+			refusal = fault.Invalid.Errorf("%s cannot be cast to %s", subject, cast.Type)
+		}
+		return refusal.Hintf("%s cannot become a %s. CAST gives numbers, text, timestamps and dates. "+
+			"For bytes there are functions such as int_as_blob.", cast.Operand, cast.Type)
+	}
 	refusal := fault.Invalid.Errorf("Unknown function '%s'", name)
 	if c.selection == nil {
 		refusal = fault.Invalid.Errorf("Unknown function %s called", name)

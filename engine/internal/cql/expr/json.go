@@ -1,11 +1,13 @@
 package expr
 
 import (
-	"slices"
+	"cmp"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
+	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/data/types"
 )
 
@@ -13,22 +15,27 @@ const jsonHint = `JSON needs double quotes round every name and text, inside the
 	`'{"id": 1, "name": "Ana"}'.`
 
 // JSONRow prepares the argument of INSERT JSON. From first on, there is one Ref for each of the table's columns. A
-// column that the text leaves out is null, or unset if defaultUnset is given and it is not part of the key.
+// column that the text leaves out is null, or unset if defaultUnset is given.
 func (s *Scope) JSONRow(term syntax.Term, defaultUnset bool) (first Ref, err error) {
 	text, err := s.Term(term, "[json]", types.Text)
 	if err != nil {
 		return NullRef, err
 	}
 	table, start := s.Table, Ref(len(s.known))
-	for _, column := range table.Columns {
-		if defaultUnset && !column.IsKey() {
+	for range table.Columns {
+		if defaultUnset {
 			s.Known(unset)
 		} else {
 			s.Known(nil)
 		}
 	}
-	s.steps = append(s.steps, func(e *Env) error {
-		if err := decodeRow(e.Value(text), table, e.bound[start:]); err != nil {
+	steps := &s.steps
+	if s.isLate[text] {
+		steps = &s.lateSteps
+	}
+	*steps = append(*steps, func(e *Env) error {
+		value := e.Value(text)
+		if err := cmp.Or(e.Failure(), decodeRow(value, table, e.bound[start:])); err != nil {
 			return at(err, term)
 		}
 		return nil
@@ -50,18 +57,32 @@ func decodeRow(text []byte, table *schema.Table, values [][]byte) error {
 		return fault.Invalid.Errorf("Got null for INSERT JSON values").Hintf(jsonHint)
 	case !isObject:
 		return fault.Invalid.Errorf("Could not decode JSON string as a map: it is not an object. (String was: %s)",
-			text).
+			text).Unlike(difference.JSONWording).
 			Hintf(`One INSERT writes one row, from one object: '{"id": 1, "name": "Ana"}'.`)
 	}
+	given := map[string]any{}
 	for _, member := range object {
-		column := table.Column(member.Name())
-		if column == nil {
+		given[member.Name()] = member.Value
+	}
+	failures := map[string]error{}
+	for i, column := range table.Columns {
+		if value, isGiven := given[column.Name]; isGiven {
+			if values[i], err = column.Type.FromJSON(value); err != nil {
+				failures[column.Name] = err
+			}
+		}
+	}
+	if len(failures) > 0 {
+		for _, name := range spelling.InHashOrder(schema.Names(table.Columns), spelling.BytesHash) {
+			if failures[name] != nil {
+				return reword(failures[name], "Error decoding JSON value for %s: %s", name)
+			}
+		}
+	}
+	for _, member := range object {
+		if table.Column(member.Name()) == nil {
 			return fault.Invalid.Errorf("JSON values map contains unrecognized column: %s", member.Name()).
 				Hintf("%s", columnHint(table, member.Name()))
-		}
-		values[slices.Index(table.Columns, column)], err = column.Type.FromJSON(member.Value)
-		if err != nil {
-			return reword(err, "Error decoding JSON value for %s: %s", column.Name)
 		}
 	}
 	return nil
@@ -70,15 +91,18 @@ func decodeRow(text []byte, table *schema.Table, values [][]byte) error {
 // reword wraps the message of an error, which becomes the format's last argument.
 func reword(cause error, format string, subject any) *fault.Error {
 	known := fault.From(cause)
-	return known.Class.Errorf(format, subject, known.Message).Hintf("%s", known.Hint)
+	return known.Class.Errorf(format, subject, known.Message).Hintf("%s", known.Hint).Unlike(known.Differs)
 }
 
 func toJSONFunction(s *callSite) (*function, error) {
-	t, err := s.firstType("T")
+	t, err := s.firstType("any")
 	return &function{params: []*types.Type{t}, result: types.Text, seesNulls: true,
 		run: func(e *Env, args [][]byte) ([]byte, error) {
 			if err := e.Budget.Hold(printCopies * t.PrintedBytes(args[0])); err != nil {
 				return nil, err
+			}
+			if len(args[0]) == 0 && !t.IsText() && t != types.Blob {
+				return []byte("null"), nil
 			}
 			return t.AppendJSON(nil, args[0]), nil
 		}}, err

@@ -9,7 +9,7 @@ import (
 // label is how Cassandra writes a term in messages and, for a selector, in the result's header.
 func (c *compiler) label(term syntax.Term) string {
 	if c.selection == nil {
-		return term.String()
+		return syntax.Quoted(term)
 	}
 	switch term := term.(type) {
 	case *syntax.Column:
@@ -34,11 +34,15 @@ func (c *compiler) label(term syntax.Term) string {
 	case *syntax.Negation:
 		return "-" + c.label(term.Operand)
 	case *syntax.TypeHint:
-		return "(" + term.Type.String() + ")" + c.label(term.Operand)
+		name := term.Type.String()
+		if t, err := c.hintedType(term); err == nil {
+			name = t.Qualified(term.Type.Kind == syntax.TypeFrozen)
+		}
+		return "(" + name + ")" + c.label(term.Operand)
 	case *syntax.Field:
 		return c.label(term.Of) + "." + term.Field.Name
 	case *syntax.Element:
-		return c.label(term.Of) + "[" + term.Key.String() + "]"
+		return c.label(term.Of) + "[" + syntax.Quoted(term.Key) + "]"
 	case *syntax.Slice:
 		return c.label(term.Of) + "[" + boundLabel(term.From) + ".." + boundLabel(term.To) + "]"
 	case *syntax.ListLiteral:
@@ -54,7 +58,7 @@ func (c *compiler) label(term syntax.Term) string {
 		}
 		return "{" + strings.Join(entries, ", ") + "}"
 	}
-	return term.String()
+	return syntax.Quoted(term)
 }
 
 func (c *compiler) labels(terms []syntax.Term) string {
@@ -69,5 +73,5 @@ func boundLabel(bound syntax.Term) string {
 	if bound == nil {
 		return ""
 	}
-	return bound.String()
+	return syntax.Quoted(bound)
 }

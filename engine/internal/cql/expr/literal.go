@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strconv"
 
 	"ringside/engine/internal/base/fault"
@@ -19,7 +20,7 @@ func literalElements(term syntax.Term, receiver string, t *types.Type) ([]syntax
 			return nil, fault.Invalid.Errorf("Invalid vector literal for %s of type %s; "+
 				"expected %d elements, but given %d", receiver, t, t.Dimension, len(term.Elements)).
 				Hintf("Every value of a vector has the same length. For one that varies, use a list.")
-		case t.Kind != types.KindVector && t.Kind != types.KindList:
+		case !takesList(t):
 			return nil, fault.Invalid.Errorf("Unexpected receiver type '%s'; only list and vector are expected", t)
 		}
 		return term.Elements, nil
@@ -42,8 +43,9 @@ func literalElements(term syntax.Term, receiver string, t *types.Type) ([]syntax
 			break
 		}
 		if len(term.Elements) > len(t.Params) {
-			return nil, fault.Invalid.Errorf("Invalid tuple literal for %s: too many elements. "+
-				"Type %s expects %d but got %d", receiver, t, len(t.Params), len(term.Elements))
+			return term.Elements[:len(t.Params)],
+				fault.Invalid.Errorf("Invalid tuple literal for %s: too many elements. "+
+					"Type %s expects %d but got %d", receiver, t, len(t.Params), len(term.Elements))
 		}
 		return term.Elements, nil
 	case *syntax.UserLiteral:
@@ -53,6 +55,8 @@ func literalElements(term syntax.Term, receiver string, t *types.Type) ([]syntax
 	}
 	return nil, fault.Invalid.Errorf("Invalid %s literal for %s of type %s", shape, receiver, t)
 }
+
+func takesList(t *types.Type) bool { return t.Kind == types.KindVector || t.Kind == types.KindList }
 
 func alternate(keys, values []syntax.Term) []syntax.Term {
 	elements := make([]syntax.Term, 0, 2*len(keys))
@@ -89,6 +93,11 @@ func fieldElements(fields []syntax.Ident, values []syntax.Term, t *types.Type) (
 
 func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type) (operand, error) {
 	elements, refusal := literalElements(term, receiver, t)
+	for i, element := range elements {
+		if element != nil && t.Kind != types.KindVector && !c.suits(element, t.ElementType(i)) {
+			return operand{}, c.elementMismatch(term, element, i, receiver, t)
+		}
+	}
 	if refusal != nil {
 		if refusal.Hint == "" {
 			refusal.Hint = mismatchHint(term, t)
@@ -103,17 +112,22 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		if element == nil {
 			continue
 		}
-		elementType := t.ElementType(i)
-		if !c.suits(element, elementType) {
-			return operand{}, c.elementMismatch(element, i, receiver, t)
+		if t.Kind == types.KindVector && !c.suits(element, t.Params[0]) {
+			return operand{}, c.elementMismatch(term, element, i, receiver, t)
 		}
-		part, err := c.build(element, elementReceiver(element, i, receiver, t), elementType)
+		part, err := c.build(element, elementReceiver(element, i, receiver, t), t.ElementType(i))
 		if err != nil {
 			return operand{}, err
 		}
 		parts[i] = part
 	}
 	selecting := c.selection != nil
+	if null := slices.IndexFunc(elements, isNullLiteral); null >= 0 && !selecting &&
+		!slices.ContainsFunc(parts, c.isLate) {
+		if refusal := refuseNull(t); refusal != nil {
+			return operand{}, refusal.At(elements[null].Offset())
+		}
+	}
 	return c.combine(parts, func(e *Env, values [][]byte) ([]byte, error) {
 		size := 0
 		for _, value := range values {
@@ -133,7 +147,7 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 // suits is fit with a quick answer for constants, which is what most elements are.
 func (c *compiler) suits(term syntax.Term, t *types.Type) bool {
 	if constant, ok := term.(*syntax.Constant); ok {
-		return takesConstant(t, constant.Kind)
+		return c.scope.takes(t, constant)
 	}
 	return c.fit(term, t) != noFit
 }
@@ -156,7 +170,7 @@ func elementReceiver(element syntax.Term, i int, receiver string, t *types.Type)
 	return "value(" + receiver + ")"
 }
 
-func (c *compiler) elementMismatch(element syntax.Term, i int, receiver string, t *types.Type) error {
+func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver string, t *types.Type) error {
 	shape, part := "list", "value "+c.label(element)
 	switch t.Kind {
 	case types.KindSet:
@@ -168,18 +182,18 @@ func (c *compiler) elementMismatch(element syntax.Term, i int, receiver string, 
 		if i%2 == 0 {
 			part = "key " + c.label(element)
 		}
-	case types.KindTuple:
-		shape, part = "tuple", "component "+strconv.Itoa(i)
 	case types.KindUDT:
 		shape, part = "user type", "field "+t.Fields[i]
 	default:
 	}
+	if _, isTuple := whole.(*syntax.TupleLiteral); isTuple {
+		shape, part = "tuple", "component "+strconv.Itoa(i)
+	}
 	refusal := fault.Invalid.Errorf("Invalid %s literal for %s: %s is not of type %s",
 		shape, receiver, part, t.ElementType(i))
-	// Building the element finds the innermost fault, which makes the most useful hint. What it builds must not run.
-	steps := c.scope.steps
-	_, err := c.build(element, receiver, t.ElementType(i))
-	c.scope.steps = steps
+	// Building the element finds the innermost fault, which makes the most useful hint.
+	trial := compiler{scope: c.scope.Trial(), selection: c.selection}
+	_, err := trial.build(element, receiver, t.ElementType(i))
 	if err != nil {
 		cause := fault.From(err)
 		return refusal.Hintf("%s", cause.Hint).At(cause.Offset)
@@ -187,20 +201,32 @@ func (c *compiler) elementMismatch(element syntax.Term, i int, receiver string, 
 	return refusal.Hintf("%s", mismatchHint(element, t.ElementType(i))).At(element.Offset())
 }
 
+func isNullLiteral(term syntax.Term) bool {
+	constant, isConstant := term.(*syntax.Constant)
+	return isConstant && constant.Kind == syntax.Null
+}
+
+// refuseNull is nil for a type whose parts may be null.
+func refuseNull(t *types.Type) *fault.Error {
+	switch {
+	case t.Kind == types.KindVector:
+		return fault.Invalid.Errorf("null is not supported inside vectors").
+			Hintf("Give every element a value, or make the whole vector null.")
+	case t.IsCollection():
+		return fault.Invalid.Errorf("null is not supported inside collections").
+			Hintf("Leave the element out: a collection stores only what is there.")
+	}
+	return nil
+}
+
 // pack joins evaluated elements into a value, under Cassandra's rules for null and unset ones.
 // Only a collection made in a SELECT list may hold nulls.
 func pack(t *types.Type, elements [][]byte, selecting bool) ([]byte, error) {
 	for i, element := range elements {
 		switch {
-		case element == nil && t.Kind == types.KindVector:
-			return nil, fault.Invalid.Errorf("null is not supported inside vectors").
-				Hintf("Give every element a value, or make the whole vector null.")
-		case element == nil && t.IsCollection() && !selecting:
-			return nil, fault.Invalid.Errorf("null is not supported inside collections").
-				Hintf("Leave the element out: a collection stores only what is there.")
-		case len(element) == 0 && t.Kind == types.KindVector && t.Params[0].FixedSize() > 0:
-			return nil, fault.Invalid.Errorf("Not enough bytes to read a %s", t).
-				Hintf("An element of this vector cannot be empty.")
+		case t.Kind == types.KindVector && isNull(element, t.Params[0]), element == nil && t.IsCollection() &&
+			!selecting:
+			return nil, refuseNull(t)
 		case !IsUnset(element):
 		case t.Kind == types.KindTuple:
 			return nil, fault.Invalid.Errorf("Invalid unset value for tuple field number %d", i).Hintf(unsetHint)

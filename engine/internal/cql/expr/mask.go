@@ -5,22 +5,28 @@ import (
 	"crypto/sha512"
 	"hash"
 	"strings"
+	"unicode/utf16"
 
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/types"
 )
 
+const anyText = "[text|varchar|ascii]"
+
 func maskFunction(s *callSite) (*function, error) {
-	form := []string{"T"}
+	form := []string{"any"}
 	switch s.name {
 	case "mask_replace":
-		form = append(form, "T")
+		form = append(form, "same")
 	case "mask_hash":
-		form = append(form, "[text]")
+		form = append(form, "["+anyText+"]")
 	case "mask_inner", "mask_outer":
-		form = []string{"text", "int", "int", "[text]"}
+		form = []string{anyText, "int", "int", "[" + anyText + "]"}
 	}
 	t, err := s.firstType(form...)
+	if t == nil && form[0] == anyText && s.arity(form...) == nil {
+		t, err = types.Text, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +45,9 @@ func maskFunction(s *callSite) (*function, error) {
 		f.run = maskHash
 	default:
 		if !t.IsText() {
-			f.params[0] = types.Text
+			return nil, fault.Invalid.Errorf("Function system.%s requires an argument of type %s, "+
+				"but found argument %s of type %s", s.name, anyText, s.label(s.args[0]), t).
+				Hintf("It hides some characters of a text. For other types, use mask_default.")
 		}
 		f.params = append(f.params, types.Int, types.Int, t)
 		f.run = func(_ *Env, args [][]byte) ([]byte, error) { return maskPart(s.name, args) }
@@ -94,14 +102,15 @@ func maskPart(name string, args [][]byte) ([]byte, error) {
 	if args[0] == nil {
 		return nil, nil
 	}
-	text := []rune(string(args[0]))
+	// Java counts in UTF-16, and writes ? for half of a pair.
+	text := utf16.Encode([]rune(string(args[0])))
 	begin, end := types.Int64(args[1]), int64(len(text))-types.Int64(args[2])
 	for i := range text {
 		if inner := int64(i) >= begin && int64(i) < end; inner == (name == "mask_inner") {
-			text[i] = padding[0]
+			text[i] = uint16(padding[0])
 		}
 	}
-	return []byte(string(text)), nil
+	return []byte(strings.ReplaceAll(string(utf16.Decode(text)), "\uFFFD", "?")), nil
 }
 
 func maskHash(_ *Env, args [][]byte) ([]byte, error) {

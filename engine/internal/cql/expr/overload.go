@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
+	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/data/types"
 )
 
@@ -46,6 +48,9 @@ func (c *compiler) settleOperation(op *syntax.Binary, possible []*function, want
 	_, rightMarker := op.Right.(*syntax.Marker)
 	for _, f := range possible {
 		if f.params[0] == want && f.params[1] == want && !leftMarker && !rightMarker {
+			if column := c.scope.Table.Column(c.receiver); column != nil && column.Descending {
+				c.scope.Differs(difference.DescendingColumn)
+			}
 			return f, nil
 		}
 	}
@@ -128,7 +133,7 @@ func (c *compiler) overloadHint(call syntax.Term, overloads []*function) string 
 func signatures(overloads []*function) string {
 	texts := make([]string, len(overloads))
 	for i, f := range overloads {
-		texts[i] = "system." + f.name + " : (" + typeList(f.params) + ") -> " + f.result.String()
+		texts[i] = "system." + spelling.QuoteName(f.name) + " : (" + typeList(f.params) + ") -> " + f.result.String()
 	}
 	return strings.Join(texts, ", ")
 }

@@ -21,6 +21,9 @@ type Projection struct {
 
 // Project starts a run. The Env must have bound the terms of the selection's statement.
 func (s *Selection) Project(env *Env) Projection {
+	for ref := s.terms[0]; ref < s.terms[1]; ref++ {
+		env.Value(ref) // A bad value is a failure even if no row is read.
+	}
 	p := Projection{selection: s, env: env}
 	p.openGroup()
 	return p

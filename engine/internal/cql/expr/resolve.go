@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/types"
@@ -51,9 +52,6 @@ func countsRows(call *syntax.Call) bool {
 
 // resolve chooses the function for a call whose result must suit want, which may be nil.
 func (c *compiler) resolve(call syntax.Term, want *types.Type) (*function, error) {
-	if want == types.Counter {
-		want = types.BigInt
-	}
 	key := resolveKey{call, want}
 	if known, ok := c.resolved[key]; ok {
 		return known.function, known.err
@@ -78,6 +76,7 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 			return nil, err
 		}
 	}
+	c.noteDescending(call)
 	if cast, ok := call.(*syntax.Cast); ok && c.selection != nil {
 		if t := c.idleCast(cast); t != nil {
 			return &function{name: name, params: []*types.Type{t}, result: t, seesNulls: true, run: identity}, nil
@@ -85,11 +84,14 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 	}
 	overloads := builtins()[name]
 	if factory := factoryFor(name); factory != nil {
-		f, err := factory(&callSite{c, name, args, want})
+		f, err := factory(&callSite{compiler: c, name: name, args: args, want: want})
 		if err != nil {
 			return nil, err
 		}
 		f.name, overloads = name, []*function{f}
+		if c.selection != nil && f.result.Find(func(t *types.Type) bool { return t == types.TimeUUID }) != nil {
+			c.scope.Differs(difference.TimeUUIDResult)
+		}
 	}
 	switch len(overloads) {
 	case 0:
@@ -100,14 +102,27 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 	return c.bestOverload(call, overloads, want)
 }
 
-// checkNames reports an argument's unknown column or function, which says more than that no
+// noteDescending finds the calls that Cassandra refuses, because it does not see through the type of a DESC column.
+func (c *compiler) noteDescending(call syntax.Term) {
+	name, args := callParts(call)
+	cast, isCast := call.(*syntax.Cast)
+	for _, arg := range args {
+		root := arg
+		for container(root) != nil {
+			root = container(root)
+		}
+		if column, _ := c.column(root); column != nil && column.Descending &&
+			(root != arg || isCast && c.idleCast(cast) != nil || factoryFor(name) != nil && !column.Type.IsScalar()) {
+			c.scope.Differs(difference.DescendingColumn)
+		}
+	}
+}
+
+// checkNames reports an argument's unknown function, which says more than that no
 // overload suits it.
 func (c *compiler) checkNames(arg syntax.Term) error {
-	if c.selection != nil {
-		_, err := c.typeOf(arg, false)
-		return err
-	}
-	if name, _ := callParts(arg); name != "" && builtins()[name] == nil && factoryFor(name) == nil {
+	if name, _ := callParts(arg); c.selection == nil && name != "" && builtins()[name] == nil &&
+		factoryFor(name) == nil {
 		return at(c.unknownFunction(arg), arg)
 	}
 	return nil

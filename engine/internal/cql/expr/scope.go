@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ringside/engine/internal/base/budget"
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/types"
@@ -22,10 +23,13 @@ const (
 type Terms struct {
 	// Markers describes each bind marker, by its index.
 	Markers []Marker
+	// Differences are the declared ones that the statement meets.
+	Differences []difference.ID
 
 	// known has a place for each Ref, with its value if that is the same in every run. The steps fill the others.
 	known [][]byte
-	steps []func(*Env) error
+	// The late steps run last, so a statement with a bad literal draws no random number.
+	steps, lateSteps []func(*Env) error
 	// memory is what the terms take. Every run is charged for it, so that the first costs the same as the others.
 	memory      budget.Budget
 	assumptions []assumption
@@ -37,6 +41,8 @@ type Marker struct {
 	Name  string
 	Type  *types.Type
 	Table *schema.Table
+	// Receiver is a column's name if the marker is that column's whole value.
+	Receiver string
 }
 
 // assumption says that a function was chosen for a literal of this preferred type, such as int and not bigint.
@@ -63,12 +69,21 @@ type Scope struct {
 	// Keyspace holds the user types that a type hint may name. It may be nil.
 	Keyspace *schema.Keyspace
 	literals syntax.Literals
+	// isLate marks the terms that late has made.
+	isLate map[Ref]bool
 }
 
 // NewScope starts on a statement with the given literals and number of bind markers.
 func NewScope(literals syntax.Literals, markers int) *Scope {
 	known := append(make([][]byte, 0, 8), nil, unset)
 	return &Scope{Terms: &Terms{Markers: make([]Marker, markers), known: known}, literals: literals}
+}
+
+// Trial is a scope for terms that are only checked, and never run.
+func (s *Scope) Trial() *Scope {
+	trial := NewScope(s.literals, len(s.Markers))
+	trial.Table, trial.Keyspace = s.Table, s.Keyspace
+	return trial
 }
 
 // Term prepares a term for a receiver of type t, which messages call by the given name. A nil term is unset.
@@ -81,12 +96,12 @@ func (s *Scope) Term(term syntax.Term, receiver string, t *types.Type) (Ref, err
 	case *syntax.Marker:
 		return s.marker(term, receiver, t)
 	}
-	c := compiler{scope: s}
+	c := compiler{scope: s, receiver: receiver}
 	built, err := c.build(term, receiver, t)
 	if err != nil || built.compute == nil {
-		return built.ref, err
+		return built.ref, c.firstFault(err)
 	}
-	return s.computed(built.compute), nil
+	return s.late(built.compute), nil
 }
 
 // Known returns a Ref for a value that is the same in every run.
@@ -105,23 +120,51 @@ func (s *Scope) computed(compute computation) Ref {
 	return ref
 }
 
-// CheckedTerm is Term with a test of the value, which each run makes as soon as it has the value.
+// late is computed for a term that Cassandra works out only when it needs the value, such as a marker or a call. If
+// it fails, the statement fails where it uses the value. So a statement with two mistakes reports the same one.
+func (s *Scope) late(compute computation) Ref {
+	ref := s.Known(nil)
+	s.lateSteps = append(s.lateSteps, func(e *Env) (err error) {
+		if e.bound[ref], err = compute(e); err == nil || budget.IsRefusal(err) {
+			return err
+		}
+		if e.failures == nil {
+			e.failures = map[Ref]error{}
+		}
+		e.bound[ref], e.failures[ref] = nil, err
+		return nil
+	})
+	if s.isLate == nil {
+		s.isLate = map[Ref]bool{}
+	}
+	s.isLate[ref] = true
+	return ref
+}
+
+// CheckedTerm is Term with a test of the value, which fails where the value is used.
 func (s *Scope) CheckedTerm(term syntax.Term, receiver string, t *types.Type, check func([]byte) error) (Ref, error) {
 	ref, err := s.Term(term, receiver, t)
-	if term != nil && err == nil {
-		s.check(ref, check)
+	if term == nil || err != nil {
+		return ref, err
 	}
-	return ref, err
+	return s.checked(ref, check), nil
 }
 
-func (s *Scope) check(ref Ref, check func([]byte) error) {
-	s.steps = append(s.steps, func(e *Env) error { return check(e.bound[ref]) })
+func (s *Scope) checked(ref Ref, check func([]byte) error) Ref {
+	return s.late(func(e *Env) ([]byte, error) {
+		value, err := operand{ref: ref}.get(e)
+		if err == nil {
+			err = check(value)
+		}
+		return value, err
+	})
 }
 
-// Fits reports whether a term has the right form for the type.
-func (s *Scope) Fits(term syntax.Term, t *types.Type) bool {
-	c := compiler{scope: s}
-	return c.fit(term, t) != noFit
+// Differs notes that every run of the statement meets a declared difference from Cassandra.
+func (s *Scope) Differs(id difference.ID) {
+	if !slices.Contains(s.Differences, id) {
+		s.Differences = append(s.Differences, id)
+	}
 }
 
 // preferred is the type that a constant has when nothing else decides.
@@ -144,5 +187,5 @@ func valueAlone(term syntax.Term, receiver string, t *types.Type) ([]byte, error
 	if err := env.Bind(scope.Terms); err != nil {
 		return nil, err
 	}
-	return env.Value(ref), nil
+	return operand{ref: ref}.get(env)
 }

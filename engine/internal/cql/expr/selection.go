@@ -22,6 +22,8 @@ type Selection struct {
 	json         bool
 	outputs      []output
 	aggregations []aggregation
+	// terms are the Refs from the first up to the second.
+	terms [2]Ref
 }
 
 // output is a plain column, which is the common case and needs no operand, or anything else.
@@ -31,6 +33,55 @@ type output struct {
 }
 
 var jsonColumns = []ResultColumn{{Name: "[json]", Type: types.Text}}
+
+// OnlyStatics reports whether a SELECT list reads a static column, and nothing of a row. Cassandra asks this before it
+// checks the WHERE clause, so it then finds the faults of those selectors that it has to look at.
+func OnlyStatics(scope *Scope, selectors []syntax.Selector) (bool, error) {
+	if len(scope.Table.Static) == 0 {
+		return false, nil
+	}
+	c := &compiler{scope: scope, selection: &Selection{table: scope.Table}}
+	hasStatic, hasRow := false, false
+	for i := 0; i < len(selectors) && !(hasStatic && hasRow); i++ {
+		columns, err := c.columnsIn(nil, selectors[i].Term)
+		if err != nil || hasMap(selectors[i].Term) {
+			return false, err
+		}
+		for _, column := range columns {
+			hasStatic = hasStatic || column.Kind == schema.Static
+			hasRow = hasRow || column.Kind == schema.Clustering || column.Kind == schema.Regular
+		}
+	}
+	return hasStatic && !hasRow, nil
+}
+
+// hasMap finds braces with colons, which Cassandra takes to read every kind of column.
+func hasMap(term syntax.Term) bool {
+	_, isMap := term.(*syntax.MapLiteral)
+	return isMap || slices.ContainsFunc(syntax.Parts(term), hasMap)
+}
+
+// columnsIn adds the columns that a selector reads. It checks that they exist, and that each call fits a function.
+func (c *compiler) columnsIn(columns []*schema.Column, term syntax.Term) (_ []*schema.Column, err error) {
+	if _, isMap := term.(*syntax.MapLiteral); isMap {
+		return columns, nil // Its keys may be the fields of a user type.
+	}
+	for _, part := range syntax.Parts(term) {
+		if columns, err = c.columnsIn(columns, part); err != nil {
+			return nil, err
+		}
+	}
+	switch term.(type) {
+	case *syntax.Column:
+		column, err := c.column(term)
+		return append(columns, column), err
+	case *syntax.Call, *syntax.Binary, *syntax.Negation:
+		if _, isStamp := c.stampCall(term); !isStamp {
+			_, err = c.resolve(term, nil)
+		}
+	}
+	return columns, err
+}
 
 // NewSelection prepares a SELECT list, which is empty for SELECT *.
 func NewSelection(scope *Scope, selectors []syntax.Selector, json bool) (*Selection, error) {
@@ -51,7 +102,8 @@ func NewSelection(scope *Scope, selectors []syntax.Selector, json bool) (*Select
 		}
 		return s, nil
 	}
-	s.Needs = make([]*schema.Column, 0, count)
+	s.Needs, s.terms[0] = make([]*schema.Column, 0, count), Ref(len(scope.known))
+	defer func() { s.terms[1] = Ref(len(scope.known)) }()
 	for i, selector := range selectors {
 		var err error
 		s.selected[i], s.outputs[i], err = s.prepare(scope, selector.Term)
@@ -78,6 +130,9 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 		}
 	}
 	c := &compiler{scope: scope, selection: s}
+	if _, err := c.columnsIn(nil, term); err != nil {
+		return ResultColumn{}, output{}, err
+	}
 	t, err := c.knownType(term)
 	if err != nil {
 		return ResultColumn{}, output{}, err
@@ -88,7 +143,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 		term = inner
 	}
 	built, err := c.build(term, name, t)
-	return ResultColumn{name, t}, output{operand: built}, err
+	return ResultColumn{name, t}, output{operand: built}, c.firstFault(err)
 }
 
 func (s *Selection) need(column *schema.Column) {

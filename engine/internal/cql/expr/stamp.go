@@ -3,6 +3,7 @@ package expr
 import (
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/row"
@@ -28,6 +29,9 @@ func (c *compiler) stampColumn(call *syntax.Call) (column *schema.Column, err er
 	}
 	for container(root) != nil {
 		root = container(root)
+	}
+	if c.selection.table.View != nil {
+		c.scope.Differs(difference.ViewTime)
 	}
 	column, err = c.column(root)
 	if err == nil && column.IsKey() {

@@ -74,7 +74,8 @@ func toMillis(t *types.Type, v []byte) int64 {
 
 func fromMillis(t *types.Type, millis int64) []byte {
 	if t == types.Date {
-		return types.DateOfMillis(millis)
+		// Before 1970, Cassandra rounds down to a second, and then up to a day.
+		return types.DateValue(time.UnixMilli(millis).Unix() / (types.MillisPerDay / 1000))
 	}
 	return types.BigIntValue(millis)
 }

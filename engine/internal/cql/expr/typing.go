@@ -19,6 +19,18 @@ type compiler struct {
 	resolved map[resolveKey]resolution
 	// choosing counts the calls whose function is being chosen.
 	choosing int
+	// receiver names what gets the whole term, outside a SELECT list.
+	receiver string
+	// misplacedList is the refusal of a list that was tested against a type which takes none.
+	misplacedList error
+}
+
+// firstFault prefers a misplaced list to the fault that followed from it, as Cassandra does.
+func (c *compiler) firstFault(err error) error {
+	if err != nil && c.misplacedList != nil {
+		return fault.From(c.misplacedList).Hintf("%s", fault.From(err).Hint).At(fault.From(err).Offset)
+	}
+	return err
 }
 
 // fitness is how well a term suits a type.
@@ -34,7 +46,7 @@ func typeFit(from, to *types.Type) fitness {
 	switch {
 	case to.Equal(from):
 		return exactFit
-	case to.Accepts(from) || to == types.Counter && from == types.BigInt:
+	case to.Accepts(from):
 		return weakFit
 	}
 	return noFit
@@ -46,7 +58,7 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 	switch term := unwrap(term, t).(type) {
 	case *syntax.Constant:
 		switch {
-		case !takesConstant(t, term.Kind):
+		case !c.scope.takes(t, term):
 			return noFit
 		case t == c.preferred(term):
 			return exactFit
@@ -66,7 +78,10 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 		}
 	}
 	known, err := c.typeOf(term, false)
-	if err != nil || known == nil {
+	switch {
+	case known == nil && container(term) != nil:
+		return noFit
+	case err != nil || known == nil:
 		return weakFit
 	}
 	return typeFit(known, t)
@@ -74,6 +89,14 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 
 func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 	elements, err := literalElements(term, "", t)
+	switch term.(type) {
+	case *syntax.ListLiteral:
+		if !takesList(t) && c.selection == nil && c.misplacedList == nil {
+			c.misplacedList = err
+		}
+	case *syntax.TupleLiteral, *syntax.UserLiteral:
+		defer func(before error) { c.misplacedList = before }(c.misplacedList)
+	}
 	if err != nil {
 		return noFit
 	}
@@ -91,7 +114,7 @@ func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 
 // unwrap drops parentheses, which only the receiver's type t can tell from a tuple of one.
 func unwrap(term syntax.Term, t *types.Type) syntax.Term {
-	for t == nil || t.Kind != types.KindTuple {
+	for t == nil || t.Kind != types.KindTuple && t.Kind != types.KindUDT {
 		tuple, ok := term.(*syntax.TupleLiteral)
 		if !ok || len(tuple.Elements) != 1 {
 			break
@@ -111,10 +134,15 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 		}
 	case *syntax.TypeHint:
 		return c.hintedType(term)
-	case *syntax.Call, *syntax.Binary, *syntax.Negation, *syntax.Cast:
+	case *syntax.Cast:
+		return types.Native(term.Type.Name), nil
+	case *syntax.Call, *syntax.Binary, *syntax.Negation:
 		return c.callType(term)
-	case *syntax.Column, *syntax.Field, *syntax.Element, *syntax.Slice:
+	case *syntax.Column:
 		return c.accessType(term)
+	case *syntax.Field, *syntax.Element, *syntax.Slice:
+		t, _ := c.accessType(term) // Building it reports the fault.
+		return t, nil
 	case *syntax.ListLiteral:
 		return c.collectionType(types.KindList, guess, term.Elements)
 	case *syntax.SetLiteral:
@@ -168,7 +196,11 @@ func (c *compiler) collectionType(kind types.Kind, guess bool, groups ...[]synta
 			return nil, nil
 		}
 	}
-	return (&types.Type{Kind: kind, Params: params}).Freeze(), nil
+	t := (&types.Type{Kind: kind, Params: params}).Freeze()
+	if kind == types.KindSet && params[0] == types.Duration {
+		return nil, checkNesting(t)
+	}
+	return t, nil
 }
 
 func widens(from, to *types.Type) bool {
@@ -186,6 +218,9 @@ func (c *compiler) hintedType(hint *syntax.TypeHint) (*types.Type, error) {
 
 // knownType is typeOf for a selector that has no receiver.
 func (c *compiler) knownType(term syntax.Term) (*types.Type, error) {
+	if container(term) != nil {
+		return c.accessType(term)
+	}
 	t, err := c.typeOf(term, false)
 	if t != nil || err != nil {
 		return t, err

@@ -1,17 +1,16 @@
 package query
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/row"
-	"ringside/engine/internal/event"
+	"ringside/engine/internal/data/spelling"
 )
 
 // batchPlan is what a prepared BATCH has besides its writes.
@@ -29,9 +28,6 @@ func (p *preparer) prepareBatch(b *syntax.Batch) (plan *batchPlan, err error) {
 			return nil, fault.From(err).At(statement.Offset())
 		}
 	}
-	if err := checkBatch(b, p.writes); err != nil {
-		return nil, err
-	}
 	plan = &batchPlan{source: b, kind: cluster.UnloggedBatch, conditional: slices.ContainsFunc(p.writes, isConditional)}
 	if slices.ContainsFunc(p.writes, isCounter) {
 		plan.kind = cluster.Counter
@@ -39,41 +35,82 @@ func (p *preparer) prepareBatch(b *syntax.Batch) (plan *batchPlan, err error) {
 		plan.kind = cluster.LoggedBatch
 	}
 	p.scope.Table = nil
-	plan.usingTimestamp, err = p.prepareTimestamp(b.Using.Timestamp)
-	return plan, err
+	if plan.usingTimestamp, err = p.prepareTimestamp(b.Using.Timestamp); err != nil {
+		return nil, err
+	}
+	return plan, checkBatch(b, p.writes)
 }
 
 func (c *Context) runBatch(b *batchPlan, plans []writePlan) (result *expr.Result, err error) {
-	writes, targets := make([]write, len(plans)), 0
+	writes := make([]write, len(plans))
 	for i := range writes {
-		w := &writes[i]
-		if err := c.bindWrite(w, &plans[i]); err != nil {
-			return nil, fault.From(err).At(w.source.Offset())
-		}
-		w.timestamp = c.numberOr(b.usingTimestamp, w.timestamp)
-		targets += len(w.keys) * len(w.slices)
-		if targets > restrict.MaxCombinations {
-			return nil, fault.Limit.Errorf("The batch writes more than %d rows", restrict.MaxCombinations).
-				Hintf(notForLoading)
-		}
+		writes[i].writePlan, writes[i].timestamp = &plans[i], c.defaultTimestamp(&plans[i])
 	}
-	if len(writes) == 0 {
-		return nil, nil
+	authorize := func(w *write) error { return c.authorizeWrite(w.writePlan) }
+	if err := eachWrite(writes, authorize); err != nil || len(writes) == 0 {
+		return nil, err
 	}
 	if b.conditional {
 		return c.compareAndSet(writes, true)
 	}
-	var updates []*row.Partition
-	for i := range writes {
-		updates, err = c.appendUpdates(updates, &writes[i])
-		if err != nil {
-			return nil, err
-		}
-	}
-	if err := c.weighBatch(b.source, updates); err != nil {
+	if err := eachWrite(writes, c.aimAtPartitions); err != nil {
 		return nil, err
 	}
+	var updates []*row.Partition
+	targets := 0
+	if err := eachWrite(writes, func(w *write) (err error) {
+		w.timestamp = c.numberOr(b.usingTimestamp, w.timestamp)
+		updates, err = c.appendUpdates(updates, w)
+		if targets += len(w.keys) * len(w.slices); targets > restrict.MaxCombinations {
+			return fault.Limit.Errorf("The batch writes more than %d rows", restrict.MaxCombinations).
+				Hintf(notForLoading)
+		}
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	if b.kind == cluster.LoggedBatch {
+		c.warnOfNoGrace(writes)
+	}
+	if err := c.weighBatch(b.source, updates); err != nil || len(updates) == 0 {
+		return nil, err
+	}
+	if err := c.Request.Consistency().CheckWrite(b.kind, updates[0].Table); err != nil {
+		return nil, fault.From(err).Unlike(difference.BatchLevel)
+	}
 	return nil, c.withViews(writes, func() error { return c.Request.Write(updates, b.kind) })
+}
+
+// eachWrite stops at the first failure, and places it at its write.
+func eachWrite(writes []write, step func(*write) error) error {
+	for i := range writes {
+		if err := step(&writes[i]); err != nil {
+			return fault.From(err).At(writes[i].source.Offset())
+		}
+	}
+	return nil
+}
+
+func (c *Context) warnOfNoGrace(writes []write) {
+	var names []string
+	for _, w := range writes {
+		if w.table.Options.GCGraceSeconds == 0 && !slices.Contains(names, w.table.FullName()) {
+			names = append(names, w.table.FullName())
+		}
+	}
+	if names != nil {
+		c.Request.Warn("Executing a LOGGED BATCH on " + tableList(names) +
+			", configured with a gc_grace_seconds of 0. " +
+			"The gc_grace_seconds is used to TTL batchlog entries, so setting gc_grace_seconds too low on tables " +
+			"involved in an atomic batch might cause batchlog entries to expire before being replayed.")
+	}
+}
+
+func tableList(names []string) string {
+	if len(names) == 1 {
+		return "table " + spelling.JavaSet(names)
+	}
+	return "tables " + spelling.JavaSet(names)
 }
 
 func isConditional(w writePlan) bool { return w.source.Conditional() }
@@ -128,72 +165,4 @@ func checkBatchTimestamp(b *syntax.Batch, writes []writePlan, hasCounters bool) 
 	default:
 		return nil
 	}
-}
-
-const notForLoading = "A batch keeps a few related writes together; it is not a way to load data faster. " +
-	"Send the writes one by one, or use COPY."
-
-// weighBatch warns of, or refuses, a batch that burdens its coordinator. One that stays in a single
-// partition is one write, whatever its size.
-func (c *Context) weighBatch(b *syntax.Batch, updates []*row.Partition) error {
-	var tables []string
-	partitions, mutations, size := map[[3]string]bool{}, map[[2]string]bool{}, int64(0)
-	for _, update := range updates {
-		table, key := update.Table, string(update.Key.Bytes)
-		if name := table.FullName(); !slices.Contains(tables, name) {
-			tables = append(tables, name)
-		}
-		if id := [3]string{table.Keyspace, table.Name, key}; !partitions[id] {
-			partitions[id], mutations[[2]string{table.Keyspace, key}] = true, true
-			size += partitionOverhead
-		}
-		size += dataSize(update)
-	}
-	if len(mutations) <= 1 {
-		return nil
-	}
-	settings, names := c.Request.Cluster().Settings(), "["+strings.Join(tables, ", ")+"]"
-	if size > settings.BatchSizeFailBytes {
-		return invalid(b.Offset(), "Batch too large").
-			Hintf("It holds %d bytes for %s, and batch_size_fail_threshold is %d. %s",
-				size, event.Count(len(partitions), "partition"), settings.BatchSizeFailBytes, notForLoading)
-	}
-	if limit := settings.BatchSizeWarnBytes; size > limit {
-		c.Request.Warn(fmt.Sprintf("Batch for %s is of size %d, exceeding specified threshold of %d by %d.",
-			names, size, limit, size-limit))
-	}
-	if b.Kind != syntax.LoggedBatch && int64(len(mutations)) > settings.UnloggedBatchPartitionsWarn {
-		noun := "tables"
-		if len(tables) == 1 {
-			noun = "table"
-		}
-		c.Request.Warn(fmt.Sprintf("Unlogged batch covering %d partitions detected against %s %s. "+
-			"You should use a logged batch for atomicity, or asynchronous writes for performance.",
-			len(mutations), noun, names))
-	}
-	return nil
-}
-
-// The bytes that Cassandra counts besides the data: timestamps, TTLs and deletion times. Their sum
-// for a partition of one row and one cell is what a real node reports.
-const partitionOverhead, rowOverhead, cellOverhead = 30, 20, 20
-
-func dataSize(update *row.Partition) int64 {
-	size := 0
-	for _, tombstone := range update.Ranges {
-		size += rowOverhead + len(tombstone.Start.Prefix) + len(tombstone.End.Prefix)
-	}
-	for _, r := range append([]*row.Row{update.Static}, update.Rows...) {
-		if r == nil {
-			continue
-		}
-		size += rowOverhead
-		for _, value := range r.Clustering.Values() {
-			size += len(value)
-		}
-		for i := range r.Cells {
-			size += cellOverhead + len(r.Cells[i].Path) + len(r.Cells[i].Value)
-		}
-	}
-	return int64(size)
 }

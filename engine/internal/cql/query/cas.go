@@ -2,8 +2,10 @@ package query
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
@@ -20,52 +22,87 @@ var appliedColumn = expr.ResultColumn{Name: "[applied]", Type: types.Boolean}
 
 // compareAndSet carries out writes to one partition, all or none, as their conditions decide.
 func (c *Context) compareAndSet(writes []write, isBatch bool) (*expr.Result, error) {
-	if err := checkConditional(writes); err != nil {
+	if err := c.aimConditional(writes); err != nil {
 		return nil, err
 	}
 	cmd := conditionRead(writes)
 	var result *expr.Result
 	// Paxos calls decide again each time that it retries, so every call starts afresh.
 	decide := func(current *row.Partition) (update *row.Partition, err error) {
+		current = onlyColumns(current, cmd.Columns)
 		if slices.ContainsFunc(writes, func(w write) bool { return !w.appliesTo(&c.env, current) }) {
-			result = notApplied(onlyColumns(current, cmd.Columns), shownColumns(writes, isBatch))
+			result = notApplied(current, shownColumns(writes, isBatch))
 			return nil, nil
 		}
 		result = &expr.Result{Columns: []expr.ResultColumn{appliedColumn}, Rows: [][][]byte{{types.BoolValue(true)}}}
-		c.appended, c.prepended = 0, 0
-		updates := make([]*row.Partition, len(writes))
-		for i := range writes {
-			writes[i].timestamp = noTimestamp // The ballot replaces a client's timestamp.
-			updates[i], err = c.update(&writes[i], current.Key, current)
-			if err != nil {
-				return nil, err
-			}
-		}
-		return row.MergePartitions(cmd.Table, updates...), nil
+		return c.proposal(writes, current)
 	}
 	err := c.withViews(writes, func() error { return c.Request.CompareAndSet(cmd, decide) })
 	return result, err
 }
 
-func checkConditional(writes []write) error {
+func (c *Context) aimConditional(writes []write) error {
 	if len(writes) > maxConditionalWrites {
 		return fault.Limit.Errorf("A batch with conditions may have at most %d statements", maxConditionalWrites).
 			Hintf(notForLoading)
 	}
 	for i := range writes {
 		w := &writes[i]
-		if err := w.checkHasNoIn(); err != nil {
+		if err := cmp.Or(c.aimAtPartitions(w), w.checkHasNoIn()); err != nil {
 			return err
 		}
 		if len(w.keys) != 1 || !bytes.Equal(w.keys[0].Bytes, writes[0].keys[0].Bytes) {
 			return invalid(w.source.Offset(), "Batch with conditions cannot span multiple partitions").
 				Hintf(onePaxosPartition)
 		}
+		if err := c.aimAtRows(w); err != nil {
+			return err
+		}
 		if err := w.checkBeside(writes[:i]); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.checkConditions(writes)
+}
+
+func (c *Context) checkConditions(writes []write) error {
+	var refusal *fault.Error
+	tests := 0
+	for _, w := range writes {
+		for i := range w.conditions {
+			refusal = cmp.Or(refusal, w.conditions[i].checkOperands(&c.env))
+		}
+		if tests += len(w.conditions); w.testsExistence() {
+			tests++
+		}
+	}
+	switch {
+	case refusal == nil || c.env.Failure() != nil:
+		return c.env.Failure()
+	case tests > 1:
+		return refusal.Unlike(difference.UntestedCondition)
+	}
+	return refusal
+}
+
+// proposal joins the writes by their own timestamps, and then gives all that is left the time of the ballot.
+func (c *Context) proposal(writes []write, current *row.Partition) (*row.Partition, error) {
+	c.appended, c.prepended = 0, 0
+	joined := &row.Partition{Table: current.Table, Header: row.Header{Key: current.Key}}
+	for _, w := range writes {
+		if len(w.slices) == 0 {
+			continue
+		}
+		if err := c.bindStamp(&w); err != nil {
+			return nil, err
+		}
+		update, err := c.update(&w, current.Key, current)
+		if err != nil {
+			return nil, err
+		}
+		joined.Join(update)
+	}
+	return joined.Restamped(c.Request.Timestamp()), checkIndexed(joined)
 }
 
 func (w *writePlan) checkHasNoIn() error {
@@ -98,6 +135,8 @@ func (w *write) checkBeside(earlier []write) error {
 		mix := "IF conditions and IF NOT EXISTS"
 		if (a.IfExists || b.IfExists) && (a.IfNotExists || b.IfNotExists) {
 			mix = "IF EXISTS and IF NOT EXISTS conditions"
+		} else if b.IfExists {
+			mix = "IF conditions and IF EXISTS"
 		}
 		return invalid(b.Offset(), "Cannot mix %s for the same row", mix).Hintf("Give each row one kind of condition.")
 	}
@@ -120,20 +159,17 @@ func (w *write) sharesTestedRow(other *write) bool {
 			row.Compare(w.table, w.slices[0].Start.Prefix, other.slices[0].Start.Prefix) == 0
 }
 
-// conditionRead asks for the rows that the conditions test or that an operation needs.
+// conditionRead asks for the rows that the conditions test. An operation that needs another row finds it empty.
 func conditionRead(writes []write) *read.Command {
 	table := writes[0].table
 	cmd := &read.Command{Table: table, Keys: slices.Clone(writes[0].keys), Columns: slices.Clone(table.PrimaryKey())}
 	for i := range writes {
 		w := &writes[i]
-		if !w.staticOnly && (w.testsRow() || w.readsRows()) {
+		if w.testsRow() {
 			cmd.Slices = append(cmd.Slices, w.slices...)
 		}
 		for _, column := range table.Columns {
-			tested := slices.ContainsFunc(w.conditions, func(c condition) bool { return c.column == column })
-			written := column.Kind == schema.Static && w.operates(schema.Static) ||
-				column.Kind == schema.Regular && !w.staticOnly
-			if (tested || written) && !slices.Contains(cmd.Columns, column) {
+			if w.needs(column) && !slices.Contains(cmd.Columns, column) {
 				cmd.Columns = append(cmd.Columns, column)
 			}
 		}
@@ -141,12 +177,25 @@ func conditionRead(writes []write) *read.Command {
 	if cmd.Slices == nil {
 		// A failed condition on static cells reports whether the partition has any row at all.
 		cmd.Selection, cmd.Limit = row.Everything, 1
+		if !slices.ContainsFunc(cmd.Columns, func(c *schema.Column) bool { return c.Kind == schema.Regular }) {
+			// Without its cells, only the marker shows that a row is there.
+			cmd.Filter = []read.Condition{{Column: table.Clustering[0], Operator: read.Marked}}
+		}
 		return cmd
 	}
 	compare := func(a, b row.Slice) int { return row.ComparePositions(table, a.Start, b.Start) }
 	slices.SortFunc(cmd.Slices, compare)
 	cmd.Slices = slices.CompactFunc(cmd.Slices, func(a, b row.Slice) bool { return compare(a, b) == 0 })
 	return cmd
+}
+
+// needs reports whether Cassandra reads the column for this write of a conditional statement.
+func (w *write) needs(column *schema.Column) bool {
+	if column.Kind == schema.Static {
+		return w.source.Conditional() && w.operates(schema.Static) ||
+			slices.ContainsFunc(w.conditions, func(c condition) bool { return c.column == column })
+	}
+	return !w.staticOnly && (w.effect != deletePartition || len(w.table.Clustering) == 0)
 }
 
 func (w *write) appliesTo(env *expr.Env, current *row.Partition) bool {
@@ -188,12 +237,26 @@ func shownColumns(writes []write, isBatch bool) (columns []*schema.Column) {
 	return columns
 }
 
-// onlyColumns hides the static cells that Cassandra would not have read for the conditions.
+// onlyColumns hides the cells that Cassandra would not have read.
 func onlyColumns(current *row.Partition, columns []*schema.Column) *row.Partition {
-	if slices.ContainsFunc(columns, isStatic) {
-		return current
+	hide := func(r *row.Row) *row.Row {
+		if r == nil {
+			return nil
+		}
+		return r.Rewrite(r.Marker, r.Deletion, func(cell *row.Cell) row.Verdict {
+			if slices.Contains(columns, current.Table.Slots[cell.Column]) {
+				return row.Keep
+			}
+			return row.Drop
+		})
 	}
-	return &row.Partition{Table: current.Table, Header: row.Header{Key: current.Key}, Rows: current.Rows}
+	seen := &row.Partition{Table: current.Table, Header: row.Header{Key: current.Key, Static: hide(current.Static)}}
+	for _, r := range current.Rows {
+		if r = hide(r); r != nil {
+			seen.Rows = append(seen.Rows, r)
+		}
+	}
+	return seen
 }
 
 func notApplied(current *row.Partition, columns []*schema.Column) *expr.Result {

@@ -1,9 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
@@ -27,28 +28,37 @@ type condition struct {
 	op       syntax.Operator
 	// values has the one value to compare with, or the choices of IN.
 	values restrict.Values
+	offset int
 }
 
+// prepareConditions puts those on static columns last, as a failed write lists them.
 func (p *preparer) prepareConditions(w *writePlan) error {
 	for i := range w.source.Conditions {
+		if err := w.checkPaxosTimestamp(); err != nil {
+			return err
+		}
 		relation := &w.source.Conditions[i]
 		column, err := p.column(relation.Column)
 		if err != nil {
 			return err
+		}
+		if column.Type == types.Counter {
+			return invalid(relation.Offset(), "Conditions on counters are not supported").Hintf(noCounterConditions)
+		}
+		c := condition{column: column, compared: column.Type, op: relation.Op, offset: relation.Offset()}
+		if err := c.prepare(p.scope, relation); err != nil {
+			return fault.From(err).At(relation.Offset())
 		}
 		if column.IsKey() {
 			return w.markKey(invalid(relation.Offset(), "PRIMARY KEY column '%s' cannot have IF conditions",
 				column.Name), "belongs in WHERE", column).
 				Hintf("WHERE already says what %s is. To test that the row is there, write IF EXISTS.", column.Name)
 		}
-		if column.Type == types.Counter {
-			return invalid(relation.Offset(), "Conditions on counters are not supported").Hintf(noCounterConditions)
-		}
-		w.conditions = append(w.conditions, condition{column: column, compared: column.Type, op: relation.Op})
-		if err := w.conditions[i].prepare(p.scope, relation); err != nil {
-			return fault.From(err).At(relation.Offset())
-		}
+		w.conditions = append(w.conditions, c)
 	}
+	slices.SortStableFunc(w.conditions, func(a, b condition) int {
+		return cmp.Compare(b.column.Kind, a.column.Kind)
+	})
 	return nil
 }
 
@@ -58,30 +68,69 @@ func (c *condition) prepare(scope *expr.Scope, relation *syntax.Relation) error 
 		return err
 	}
 	if c.op.IsRange() && c.compared.ReferencesDuration() {
-		return fault.Invalid.Errorf("Slice conditions are not supported on %s",
-			restrict.Durations(c.compared, "durations")).Hintf(restrict.NoDurationOrder)
+		operator := ""
+		if c.compared == types.Duration {
+			operator = "( " + c.op.String() + " ) "
+		}
+		return fault.Invalid.Errorf("Slice conditions %sare not supported on %s",
+			operator, restrict.Durations(c.compared, "durations")).Hintf(restrict.NoDurationOrder)
+	}
+	if t := c.column.Type; relation.Key != nil && t.Kind == types.KindMap && !t.Params[0].Equal(c.compared) &&
+		(c.op.IsRange() || !comparesBytes(t.Params[0])) {
+		scope.Differs(difference.MapCondition)
 	}
 	if c.op == syntax.In {
-		c.values, err = restrict.Choices(scope, relation, receiver, c.compared)
+		c.values, err = restrict.Choices(scope, relation, receiver, c.compared, func(list []byte) string {
+			if list == nil {
+				return "Invalid null list in IN condition"
+			}
+			return unsetInCondition
+		})
 		return err
 	}
-	ref, err := scope.CheckedTerm(relation.Value, receiver, c.compared, func(value []byte) error {
-		switch at, op := relation.Offset(), relation.Op; {
-		case expr.IsUnset(value):
-			return invalid(at, "Invalid 'unset' value in condition").Hintf("Bind a value to compare with, or null.")
-		case value == nil && op != syntax.Eq && op != syntax.Ne:
-			return invalid(at, `Invalid comparison with null for operator "%s"`, op).
-				Hintf("Only =, != and IN can test for null.")
-		case op.IsRange() && c.comparesCells() && len(c.compared.Elements(value)) == 0:
-			noun, _, _ := strings.Cut(c.compared.String(), "<")
-			return invalid(at, `Invalid comparison with an empty %s for operator "%s"`, noun, op).
-				Hintf("An empty %s is the same as null. Only =, != and IN can test for it.", noun)
-		default:
-			return nil
-		}
-	})
+	ref, err := scope.Term(relation.Value, receiver, c.compared)
 	c.values = restrict.OneValue(ref)
 	return err
+}
+
+// comparesBytes reports whether two values of a type are equal only if their bytes are, whatever their size.
+func comparesBytes(t *types.Type) bool {
+	return t.IsText() || t.IsInteger() && t != types.VarInt || t == types.Blob || t == types.Timestamp ||
+		t == types.Date
+}
+
+const unsetInCondition = "Invalid 'unset' value in condition"
+
+// checkOperands refuses what cannot be compared.
+func (c *condition) checkOperands(env *expr.Env) *fault.Error {
+	t, key, value := c.column.Type, env.Value(c.key), append(c.values.Append(env.Scratch(), env), nil)[0]
+	switch {
+	case c.key != expr.NullRef && key == nil:
+		return invalid(c.offset, "Invalid null value for %s element access", collectionNoun(t)).
+			Hintf("Say which element of %s to test.", c.column.Name)
+	case t.Kind == types.KindList && types.Int64(key) < 0:
+		refusal := invalid(c.offset, "Invalid negative list index %d", types.Int64(key)).
+			Hintf("Positions count from 0.")
+		if t.Frozen {
+			return refusal.Unlike(difference.UntestedCondition)
+		}
+		return refusal
+	case c.op == syntax.In:
+		return nil
+	case expr.IsUnset(value):
+		return invalid(c.offset, unsetInCondition).Hintf("Bind a value to compare with, or null.")
+	case value == nil && c.op != syntax.Eq && c.op != syntax.Ne:
+		return invalid(c.offset, `Invalid comparison with null for operator "%s"`, c.op).
+			Hintf("Only =, != and IN can test for null.")
+	case c.op.IsRange() && c.comparesCells() && len(t.Elements(value)) == 0:
+		return invalid(c.offset, `Invalid comparison with an empty %s for operator "%s"`, collectionNoun(t), c.op).
+			Hintf("An empty %s is the same as null. Only =, != and IN can test for it.", collectionNoun(t))
+	}
+	return nil
+}
+
+func collectionNoun(t *types.Type) string {
+	return [...]string{types.KindList: "list", types.KindSet: "set", types.KindMap: "map"}[t.Kind]
 }
 
 // prepareSubject works out which part of the column is tested, and returns its name in messages.
@@ -116,13 +165,12 @@ func (c *condition) prepareSubject(scope *expr.Scope, relation *syntax.Relation)
 }
 
 func (c *condition) prepareKey(scope *expr.Scope, relation *syntax.Relation) (err error) {
-	t, name, noun := c.column.Type, c.column.Name, "map"
+	t, name := c.column.Type, c.column.Name
 	receiver, keyType := "idx("+name+")", types.Int
 	switch t.Kind {
 	case types.KindMap:
 		receiver, keyType = restrict.ElementReceiver(c.column, true)
 	case types.KindList:
-		noun = "list"
 	case types.KindSet:
 		return fault.Invalid.Errorf("Invalid element access syntax for set column %s", name).
 			Hintf("Test for an element with %s CONTAINS ….", name)
@@ -130,24 +178,15 @@ func (c *condition) prepareKey(scope *expr.Scope, relation *syntax.Relation) (er
 		return fault.Invalid.Errorf("Invalid element access syntax for non-collection column %s", name).
 			Hintf("%s is of type %s, which has no elements.", name, t)
 	}
-	c.key, err = scope.CheckedTerm(relation.Key, receiver, keyType, func(key []byte) error {
-		switch at := relation.Offset(); {
-		case expr.IsAbsent(key):
-			return invalid(at, "Invalid null value for %s element access", noun).
-				Hintf("Say which element of %s to test.", name)
-		case t.Kind == types.KindList && types.Int64(key) < 0:
-			return invalid(at, "Invalid negative list index %d", types.Int64(key)).Hintf("Positions count from 0.")
-		default:
-			return nil
-		}
-	})
+	// The test gives even a null key a Ref of its own.
+	c.key, err = scope.CheckedTerm(relation.Key, receiver, keyType, func([]byte) error { return nil })
 	return err
 }
 
 // holds tests a live row, which is nil if there is none.
 func (c *condition) holds(env *expr.Env, r *row.Row) bool {
-	actual, values := r.Value(c.column), c.values.Append(env.Scratch(), env)
-	if key := env.Value(c.key); key != nil {
+	actual, key, values := r.Value(c.column), env.Value(c.key), c.values.Append(env.Scratch(), env)
+	if key != nil {
 		actual = c.element(actual, key)
 	}
 	switch c.op {
@@ -155,9 +194,8 @@ func (c *condition) holds(env *expr.Env, r *row.Row) bool {
 		return (&read.Condition{Column: c.column, Operator: read.Contains, Value: values[0]}).Holds(actual)
 	case syntax.ContainsKey:
 		return (&read.Condition{Column: c.column, Operator: read.ContainsKey, Value: values[0]}).Holds(actual)
-	default:
-		return slices.ContainsFunc(values, func(v []byte) bool { return !expr.IsUnset(v) && c.compare(actual, v) })
 	}
+	return slices.ContainsFunc(values, func(v []byte) bool { return !expr.IsUnset(v) && c.compare(actual, v) })
 }
 
 func (c *condition) element(whole, key []byte) []byte {

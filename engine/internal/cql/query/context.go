@@ -57,11 +57,11 @@ type Context struct {
 // result.
 func Execute(c *Context, command *syntax.Command, values []any) (*expr.Result, error) {
 	p, err := Prepare(c.Request.Cluster(), c.Host, c.Keyspace, command)
-	if err != nil {
+	if err != nil || c.bind(p, command, values) != nil {
 		return nil, c.refuse(command, values)
 	}
-	result, err := c.run(p, command, values)
-	if err != nil {
+	result, err := c.run(p)
+	if err = cmp.Or(c.env.Failure(), err); err != nil {
 		refusal := fault.From(err).At(command.Statement.Offset())
 		refusal.Offset = command.Literals.Locate(refusal.Offset)
 		return nil, refusal
@@ -69,10 +69,7 @@ func Execute(c *Context, command *syntax.Command, values []any) (*expr.Result, e
 	return result, nil
 }
 
-func (c *Context) run(p *Prepared, command *syntax.Command, values []any) (*expr.Result, error) {
-	if err := c.bind(p, command, values); err != nil {
-		return nil, err
-	}
+func (c *Context) run(p *Prepared) (*expr.Result, error) {
 	switch {
 	case p.selectPlan != nil:
 		return c.selectRows(p.selectPlan)
@@ -89,11 +86,14 @@ func (c *Context) bind(p *Prepared, command *syntax.Command, values []any) error
 	env.Cluster, env.Now, env.Budget = request.Cluster(), request.Timestamp(), request.Budget()
 	env.Values, env.Literals = values, command.Literals
 	c.appended, c.prepended = 0, 0
+	for _, id := range p.terms.Differences {
+		request.Differs(id)
+	}
 	return env.Bind(p.terms)
 }
 
-// refuse gives the error of a command that cannot be prepared. Messages quote the statement, so it is checked again
-// with its own syntax tree. A bad value is reported first if it comes before the other fault.
+// refuse gives the error of a command that cannot be prepared or bound. Messages quote the statement, so it is checked
+// again with its own syntax tree. A bad value is reported first if it comes before the other fault.
 func (c *Context) refuse(command *syntax.Command, values []any) error {
 	own := command.Unshared()
 	partial, err := newPreparer(c.Request.Cluster(), c.Host, c.Keyspace, &own).prepare(own.Statement)

@@ -29,8 +29,14 @@ func (e *editor) edit(operations []operation, kind schema.ColumnKind) ([]row.Cel
 	e.cells = e.blocks.cells.take(len(operations))[:0]
 	for i := range operations {
 		o := &operations[i]
+		if o.column.Kind != kind {
+			continue
+		}
 		key, value := e.env.Value(o.key), e.env.Value(o.value)
-		if o.column.Kind != kind || expr.IsUnset(key) || expr.IsUnset(value) {
+		if err := e.env.Failure(); err != nil {
+			return nil, err
+		}
+		if expr.IsUnset(key) || expr.IsUnset(value) {
 			continue
 		}
 		if err := e.charge(o, value); err != nil {

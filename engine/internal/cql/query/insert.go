@@ -8,7 +8,6 @@ import (
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
 	"ringside/engine/internal/cql/syntax"
-	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/data/types"
@@ -67,22 +66,25 @@ func (p *preparer) insertValues(w *writePlan, s *syntax.Insert) error {
 		}
 	}
 	w.operations = make([]operation, 0, max(0, len(s.Columns)-len(w.key)))
+	var keyFault error // Cassandra checks the values of the key last.
 	for i, name := range s.Columns {
 		column, err := p.column(name)
 		if err != nil {
 			return err
 		}
 		value, err := p.scope.Term(s.Values[i], column.Name, column.Type)
-		if err != nil {
+		if err != nil && !column.IsKey() {
 			return err
+		}
+		if err != nil && keyFault == nil {
+			keyFault, p.scope = err, p.scope.Trial()
 		}
 		w.insert(column, value, s.Values[i])
 	}
-	return nil
+	return keyFault
 }
 
 func (p *preparer) insertJSON(w *writePlan, s *syntax.Insert) error {
-	w.fromJSON = true
 	first, err := p.scope.JSONRow(s.JSON, s.DefaultUnset)
 	for i, column := range w.table.Columns {
 		w.insert(column, first+expr.Ref(i), s.JSON)
@@ -124,30 +126,22 @@ func (w *writePlan) checkKeyIsWhole(offset int) error {
 			table.Name, restrict.KeyText(table.PartitionKey, table.Clustering), restrict.List(missing))
 }
 
-// aimAtKey sets the row that an INSERT goes to, and refuses a key that cannot be stored.
-func (c *Context) aimAtKey(w *write) error {
-	env := &c.env
-	table, values := w.table, env.Scratch()
-	for i, key := range w.key {
+// insertedValues gives a run of the primary key's values, and refuses those that cannot be stored.
+func (w *write) insertedValues(env *expr.Env, start, end int) ([][]byte, error) {
+	columns, values := w.table.Columns[start:end], env.Scratch()
+	for i, key := range w.key[start:end] {
 		values = append(values, env.Value(key.value))
-		if column := table.Columns[i]; expr.IsAbsent(values[i]) {
-			return w.markInsertedKey(restrict.CheckKeyValue(column, values[i]), "no value", column).
+		if expr.IsAbsent(values[i]) {
+			return nil, w.markInsertedKey(restrict.CheckKeyValue(columns[i], values[i]), "no value", columns[i]).
 				At(key.term.Offset())
 		}
 	}
-	split := len(table.PartitionKey)
-	if err := restrict.CheckKeySize(table.PartitionKey, values[:split]); err != nil {
-		return err.At(w.key[0].term.Offset())
-	}
-	if len(values) > split {
-		if err := restrict.CheckKeySize(table.Clustering, values[split:]); err != nil {
-			return err.At(w.key[split].term.Offset())
+	if len(values) > 0 {
+		if err := restrict.CheckKeySize(columns, values); err != nil {
+			return nil, err.At(w.key[start].term.Offset())
 		}
 	}
-	w.keys = append(w.oneKey[:0], env.Cluster.Key(table, values[:split]))
-	clustering := row.AppendClustering(c.bytes.take(row.ClusteringRoom(values[split:]))[:0], values[split:])
-	w.slices = append(w.oneSlice[:0], row.PrefixSlice(clustering))
-	return nil
+	return values, nil
 }
 
 func (w *writePlan) markInsertedKey(err *fault.Error, problem string, offenders ...*schema.Column) *fault.Error {

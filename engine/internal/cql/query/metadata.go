@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ringside/engine/internal/cql/expr"
-	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/types"
 )
@@ -13,8 +12,8 @@ import (
 type Metadata struct {
 	// Variables describes the bind markers, in the order written.
 	Variables []Column
-	// PartitionKey has the index among Variables of each column of the partition key. It is nil unless markers give
-	// the whole key of one partition.
+	// PartitionKey has the index among Variables of each column of the partition key. It is nil unless each of
+	// those has a marker.
 	PartitionKey []int
 	// Result is nil except for a SELECT. The columns of a conditional write depend on whether it is applied.
 	Result []Column
@@ -42,13 +41,7 @@ func (p *Prepared) Metadata() (m Metadata) {
 	if s := p.selectPlan; s != nil {
 		m.Result = describeColumns(s.table, s.selection.Columns)
 	}
-	for _, term := range p.partitionKeyTerms() {
-		marker, isMarker := term.(*syntax.Marker)
-		if !isMarker {
-			return Metadata{Variables: m.Variables, Result: m.Result}
-		}
-		m.PartitionKey = append(m.PartitionKey, marker.Index)
-	}
+	m.PartitionKey = p.partitionKeyMarkers()
 	return m
 }
 
@@ -59,23 +52,28 @@ func describeColumns(table *schema.Table, columns []expr.ResultColumn) (describe
 	return described
 }
 
-// partitionKeyTerms gives the terms of the partition key. A batch on one table has those of its first statement.
-func (p *Prepared) partitionKeyTerms() (terms []syntax.Term) {
+// partitionKeyMarkers gives the last marker of each column of the partition key, if there is only one table.
+func (p *Prepared) partitionKeyMarkers() (indexes []int) {
+	var table *schema.Table
 	if p.selectPlan != nil {
-		return p.selectPlan.where.PartitionKeyTerms()
+		table = p.selectPlan.table
+	} else if len(p.writes) > 0 {
+		table = p.writes[0].table
 	}
-	if len(p.writes) == 0 {
+	if table == nil || slices.ContainsFunc(p.writes, func(w writePlan) bool { return w.table != table }) {
 		return nil
 	}
-	first, table := &p.writes[0], p.writes[0].table
-	if first.fromJSON || slices.ContainsFunc(p.writes, func(w writePlan) bool { return w.table != table }) {
-		return nil
+	for _, column := range table.PartitionKey {
+		last := -1
+		for i, marker := range p.terms.Markers {
+			if marker.Receiver == column.Name {
+				last = i
+			}
+		}
+		if last < 0 {
+			return nil
+		}
+		indexes = append(indexes, last)
 	}
-	if first.where != nil {
-		return first.where.PartitionKeyTerms()
-	}
-	for _, key := range first.key[:len(table.PartitionKey)] {
-		terms = append(terms, key.term)
-	}
-	return terms
+	return indexes
 }

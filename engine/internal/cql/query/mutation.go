@@ -34,14 +34,21 @@ type write struct {
 // modify runs an INSERT, UPDATE or DELETE that is not in a batch.
 func (c *Context) modify(plan *writePlan) (*expr.Result, error) {
 	writes, w := c.single[:], &c.single[0]
-	if err := c.bindWrite(w, plan); err != nil {
+	w.writePlan, w.timestamp = plan, c.defaultTimestamp(plan)
+	if err := c.authorizeWrite(plan); err != nil {
 		return nil, err
 	}
 	if w.source.Conditional() {
 		return c.compareAndSet(writes, false)
 	}
+	if err := c.Request.Consistency().CheckWrite(w.kind, w.table); err != nil {
+		return nil, err
+	}
+	if err := c.aimAtPartitions(w); err != nil {
+		return nil, err
+	}
 	updates, err := c.appendUpdates(w.oneUpdate[:0], w)
-	if err != nil {
+	if len(updates) == 0 {
 		return nil, err
 	}
 	if len(w.views) == 0 {
@@ -50,30 +57,21 @@ func (c *Context) modify(plan *writePlan) (*expr.Result, error) {
 	return nil, c.withViews(writes, func() error { return c.Request.Write(updates, plan.kind) })
 }
 
-// bindWrite works out which rows the write goes to, and how it stamps their cells.
-func (c *Context) bindWrite(w *write, plan *writePlan) (err error) {
-	w.writePlan = plan
-	if w.where == nil {
-		err = c.aimAtKey(w)
-	} else {
-		err = w.aimAtWhere(&c.env)
-	}
-	if err != nil {
-		return err
-	}
-	if err := c.authorizeWrite(plan); err != nil {
-		return err
-	}
-	w.timestamp, w.ttl = noTimestamp, w.table.Options.DefaultTTL
+func (c *Context) defaultTimestamp(w *writePlan) int64 {
 	if c.Timestamp != nil && w.kind != cluster.Counter {
-		w.timestamp = *c.Timestamp
+		return *c.Timestamp
 	}
+	return noTimestamp
+}
+
+// bindStamp works out how the write stamps its cells.
+func (c *Context) bindStamp(w *write) error {
 	w.timestamp = c.numberOr(w.usingTimestamp, w.timestamp)
-	w.ttl = int32(c.numberOr(w.usingTTL, int64(w.ttl)))
+	w.ttl = int32(c.numberOr(w.usingTTL, int64(w.table.Options.DefaultTTL)))
 	if w.ttl > 0 && c.Request.Now()+int64(w.ttl) > lastExpiry {
 		return c.lateExpiry(w)
 	}
-	return nil
+	return c.env.Failure()
 }
 
 // numberOr is the value of a whole number, or the fallback if that is unset.
@@ -84,14 +82,30 @@ func (c *Context) numberOr(ref expr.Ref, fallback int64) int64 {
 	return fallback
 }
 
-func (w *write) aimAtWhere(env *expr.Env) (err error) {
-	w.keys, err = w.where.Keys(env, w.oneKey[:0])
-	if err != nil {
-		return err
+func (c *Context) aimAtPartitions(w *write) (err error) {
+	if w.where != nil {
+		w.keys, err = w.where.Keys(&c.env, w.oneKey[:0])
+		return cmp.Or(c.env.Failure(), err)
 	}
-	w.slices, err = w.where.Slices(env, w.oneSlice[:0])
-	if len(w.keys)*len(w.slices) > restrict.MaxCombinations {
-		return w.where.TooManyKeys()
+	values, err := w.insertedValues(&c.env, 0, len(w.table.PartitionKey))
+	if err == nil {
+		w.keys = append(w.oneKey[:0], c.env.Cluster.Key(w.table, values))
+	}
+	return err
+}
+
+func (c *Context) aimAtRows(w *write) (err error) {
+	if w.where != nil {
+		w.slices, err = w.where.Slices(&c.env, w.oneSlice[:0])
+		if len(w.keys)*len(w.slices) > restrict.MaxCombinations {
+			return w.where.TooManyKeys()
+		}
+		return cmp.Or(c.env.Failure(), err)
+	}
+	values, err := w.insertedValues(&c.env, len(w.table.PartitionKey), len(w.key))
+	if err == nil {
+		clustering := row.AppendClustering(c.bytes.take(row.ClusteringRoom(values))[:0], values)
+		w.slices = append(w.oneSlice[:0], row.PrefixSlice(clustering))
 	}
 	return err
 }
@@ -127,8 +141,11 @@ const updateBytes = 512
 
 // appendUpdates adds an unconditional write's update of each of its partitions.
 func (c *Context) appendUpdates(updates []*row.Partition, w *write) ([]*row.Partition, error) {
-	if len(w.slices) == 0 {
-		return updates, nil
+	if err := c.aimAtRows(w); err != nil || len(w.slices) == 0 {
+		return updates, err
+	}
+	if err := c.bindStamp(w); err != nil {
+		return nil, err
 	}
 	for _, key := range w.keys {
 		var current *row.Partition
@@ -140,6 +157,9 @@ func (c *Context) appendUpdates(updates []*row.Partition, w *write) ([]*row.Part
 			}
 		}
 		update, err := c.update(w, key, current)
+		if err == nil {
+			err = checkIndexed(update)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -198,25 +218,47 @@ func (c *Context) update(w *write, key row.Key, current *row.Partition) (*row.Pa
 		update.Deletion = e.deleted
 		return update, nil
 	}
-	if w.operates(schema.Static) {
-		if current != nil {
-			e.current = current.Static
-		}
-		cells, err := e.edit(w.operations, schema.Static)
-		if err != nil {
+	if !w.staticOnly {
+		if err := e.addRows(update, w, current); err != nil {
 			return nil, err
 		}
-		if len(cells) > 0 {
-			update.Static = &row.Row{Cells: cells}
-		}
 	}
-	if w.staticOnly {
+	if !w.operates(schema.Static) {
 		return update, nil
 	}
-	return update, e.addRows(update, w, current)
+	if current != nil {
+		e.current = current.Static
+	}
+	cells, err := e.edit(w.staticOperations(), schema.Static)
+	if len(cells) > 0 {
+		update.Static = &row.Row{Cells: cells}
+	}
+	return update, err
+}
+
+// staticOperations repeats the operations for each row that IN names, as Cassandra does. So a static counter or list
+// grows once for each row.
+func (w *write) staticOperations() []operation {
+	if w.staticOnly || len(w.slices) < 2 {
+		return w.operations
+	}
+	var once, repeated []operation
+	for _, o := range w.operations {
+		t := o.column.Type
+		if o.column.Kind == schema.Static && !o.readsRow() && (t == types.Counter || t.Kind == types.KindList) {
+			repeated = append(repeated, o)
+		} else {
+			once = append(once, o)
+		}
+	}
+	return append(slices.Repeat(repeated, len(w.slices)), once...)
 }
 
 func (e *editor) addRows(update *row.Partition, w *write, current *row.Partition) (err error) {
+	if w.effect == deleteRange && len(w.operations) > 0 {
+		return w.needsWholeKey("Range deletions are not supported for specific columns",
+			"A range tombstone covers whole rows, and a cell's tombstone needs its row's key.")
+	}
 	update.Rows = e.rowLists.take(len(w.slices))[:0]
 	for _, slice := range w.slices {
 		if w.effect == deleteRange {

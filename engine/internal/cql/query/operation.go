@@ -1,8 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"math"
 
+	"ringside/engine/internal/base/budget"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
@@ -46,8 +48,11 @@ func (o *operation) readsRow() bool { return o.action >= setIndex }
 
 func (p *preparer) prepareAssignment(o *operation, a *syntax.Assignment, conditional bool) (err error) {
 	receiver, t := o.column.Name, o.column.Type
-	if err := checkAssignment(o.column, a, conditional); err != nil {
-		return err.At(o.offset)
+	if refusal := checkAssignment(o.column, a, conditional); refusal != nil {
+		if a.Op == syntax.Prepend || a.Op == syntax.Assign && a.Whole() {
+			_, err = p.scope.Term(a.Value, receiver, t)
+		}
+		return cmp.Or(err, error(refusal.At(o.offset)))
 	}
 	switch {
 	case a.Key != nil:
@@ -201,12 +206,12 @@ func (p *preparer) prepareEdit(o *operation, a *syntax.Assignment) (err error) {
 		//nolint:misspell // Cassandra's spelling
 		refusal = "Value for a map substraction has to be a set, but was: '%s'"
 	}
-	if o.column.Type.Kind == types.KindMap && !p.scope.Fits(a.Value, t) {
-		return invalid(a.Value.Offset(), refusal, a.Value).
+	o.value, err = p.scope.Term(a.Value, o.column.Name, t)
+	if err != nil && o.column.Type.Kind == types.KindMap && !budget.IsRefusal(err) {
+		return invalid(a.Value.Offset(), refusal, syntax.Quoted(a.Value)).
 			Hintf("%s is a %s. Add entries with + {key: value}, and remove them with - {key}.",
 				o.column.Name, o.column.Type)
 	}
-	o.value, err = p.scope.Term(a.Value, o.column.Name, t)
 	return err
 }
 

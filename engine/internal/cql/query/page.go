@@ -51,11 +51,27 @@ func (p *Page) readPage(s *selecting, visit read.Visit) error {
 	} else {
 		err = s.readGroupsAfter(&at, visit)
 	}
+	if err == nil && s.group != nil && s.group.open && s.failure == nil {
+		s.closeGroup()
+		at.groups = s.group.inPartition
+	}
 	at.results += len(s.result.Rows)
-	if err == nil && len(s.result.Rows) == s.limit && at.results != total {
+	if err == nil && len(s.result.Rows) == s.limit && at.results != total && !s.endsAt(&at) {
 		p.Next = s.encodePosition(&at)
 	}
 	return err
+}
+
+// endsAt reports whether the position is in the last partition that the query names, and no row of it can follow.
+func (s *selecting) endsAt(at *position) bool {
+	keys := s.command.Keys
+	return len(keys) > 0 && bytes.Equal(keys[len(keys)-1].Bytes, at.key.Bytes) && s.endsPartition(at)
+}
+
+func (s *selecting) endsPartition(at *position) bool {
+	limit := s.command.PerPartitionLimit
+	hasAllGroups := s.grouping != nil && s.perPartitionLimit > 0 && at.groups >= s.perPartitionLimit
+	return at.clustering == nil || limit > 0 && at.rows >= limit || hasAllGroups
 }
 
 // readGroupsAfter fills a page with groups. Nobody knows how many rows that takes, so each read asks for twice as many.
@@ -111,9 +127,7 @@ func (s *selecting) commandsAfter(at *position) (commands []read.Command) {
 	if at.key.Bytes == nil {
 		return []read.Command{s.command}
 	}
-	hasAllRows := rest.PerPartitionLimit > 0 && at.rows >= rest.PerPartitionLimit
-	hasAllGroups := s.grouping != nil && s.perPartitionLimit > 0 && at.groups >= s.perPartitionLimit
-	if at.clustering != nil && !hasAllRows && !hasAllGroups {
+	if !s.endsPartition(at) {
 		rest.ResumesScan = rest.Scan != nil
 		rest.Keys, rest.Scan, rest.StaticRow = []row.Key{at.key}, nil, false
 		_, rest.Selection = rest.Split(s.table, at.clustering)

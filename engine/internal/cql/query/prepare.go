@@ -44,7 +44,11 @@ func Prepare(c *cluster.Cluster, host Host, keyspace string, command *syntax.Com
 	}
 	prepared, err := newPreparer(c, host, keyspace, command).prepare(command.Statement)
 	if err != nil {
-		return nil, fault.From(err).At(command.Statement.Offset())
+		refusal := fault.From(err).At(command.Statement.Offset())
+		for _, id := range prepared.terms.Differences {
+			refusal = refusal.Unlike(id)
+		}
+		return nil, refusal
 	}
 	command.Shape.Prepared.Store(prepared)
 	return prepared, nil
@@ -72,6 +76,9 @@ func (p *preparer) prepare(statement syntax.Statement) (prepared *Prepared, err 
 	case syntax.Modification:
 		p.writes = make([]writePlan, 1)
 		err = p.prepareWrite(&p.writes[0], s)
+	}
+	for i := 0; i < len(p.writes) && err == nil; i++ {
+		err = p.writes[i].checkKind()
 	}
 	return p.Prepared, err
 }

@@ -31,6 +31,7 @@ type selectPlan struct {
 type selectPreparer struct {
 	*preparer
 	*selectPlan
+	onlyStatics bool
 }
 
 func (p *preparer) prepareSelect(statement *syntax.Select) (*selectPlan, error) {
@@ -38,18 +39,19 @@ func (p *preparer) prepareSelect(statement *syntax.Select) (*selectPlan, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := selectPreparer{p, &selectPlan{statement: statement, table: table, guarded: table}}
+	s := selectPreparer{preparer: p, selectPlan: &selectPlan{statement: statement, table: table, guarded: table}}
 	if table.View != nil {
 		s.guarded = p.scope.Keyspace.Table(table.View.Base)
 	}
-	s.selection, err = expr.NewSelection(p.scope, statement.Selectors, statement.JSON)
+	s.onlyStatics, err = expr.OnlyStatics(p.scope, statement.Selectors)
 	if err != nil {
 		return nil, err
 	}
 	// The steps are in Cassandra's order, which decides the refusal of a query with several faults.
 	for _, step := range [...]func() error{
-		s.prepareRanking, s.restrict, s.checkDistinct, s.prepareGrouping, s.prepareOrder, s.checkFiltering,
-		s.prepareLimits,
+		s.findOrderColumns, s.prepareRanking, s.restrict, s.prepareSelection, s.checkDistinct, s.prepareGrouping,
+		s.prepareOrder,
+		s.checkFiltering, s.prepareLimits,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -58,10 +60,15 @@ func (p *preparer) prepareSelect(statement *syntax.Select) (*selectPlan, error) 
 	return s.selectPlan, nil
 }
 
+func (s selectPreparer) findOrderColumns() error {
+	_, err := s.sortColumns()
+	return err
+}
+
 func (s selectPreparer) restrict() (err error) {
 	facts := restrict.Statement{
 		Offset:         s.statement.Table.Offset(),
-		OnlyStatics:    len(s.statement.Selectors) > 0 && onlyStatics(s.selection.Needs),
+		OnlyStatics:    s.onlyStatics,
 		AllowFiltering: s.statement.AllowFiltering,
 		Ordered:        s.ordered,
 	}
@@ -72,14 +79,13 @@ func (s selectPreparer) restrict() (err error) {
 	return err
 }
 
-func isStatic(column *schema.Column) bool { return column.Kind == schema.Static }
+func (s selectPreparer) prepareSelection() (err error) {
+	s.selection, err = expr.NewSelection(s.scope, s.statement.Selectors, s.statement.JSON)
+	return err
+}
 
 func isOfRow(column *schema.Column) bool {
 	return column.Kind == schema.Clustering || column.Kind == schema.Regular
-}
-
-func onlyStatics(columns []*schema.Column) bool {
-	return slices.ContainsFunc(columns, isStatic) && !slices.ContainsFunc(columns, isOfRow)
 }
 
 func (s *selectPlan) checkDistinct() error {

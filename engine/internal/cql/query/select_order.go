@@ -136,7 +136,7 @@ func directions(order []sortColumn, reversed bool) string {
 }
 
 func (s *selecting) checkPaging() error {
-	if s.sortBy == nil || s.PageSize == 0 {
+	if s.sortBy == nil || s.PageSize == 0 || s.grouping == nil && s.skipsRead() {
 		return nil
 	}
 	return invalid(s.sortBy[0].offset,
@@ -145,6 +145,11 @@ func (s *selecting) checkPaging() error {
 		Hintf("To sort across partitions the coordinator needs all their rows at once. "+
 			"Run PAGING OFF first, or read one %s at a time.",
 			spelling.QuoteName(s.table.PartitionKey[0].Name))
+}
+
+// skipsRead reports whether Cassandra sees at once that the query has no rows.
+func (s *selecting) skipsRead() bool {
+	return len(s.command.Keys) == 0 || len(s.command.Slices) == 0 && s.where.DropsEmptyRead()
 }
 
 // compareClustering orders rows of different partitions. A partition with only static cells has no row.

@@ -1,14 +1,17 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
+	"ringside/engine/internal/data/types"
 	"ringside/engine/internal/storage/read"
 )
 
@@ -53,15 +56,16 @@ func (c *Context) selectRows(plan *selectPlan) (*expr.Result, error) {
 	if err := c.Host.Authorize(auth.Select, plan.guarded); err != nil {
 		return nil, err
 	}
-	s := &selecting{Context: c, selectPlan: plan, projection: plan.selection.Project(&c.env)}
+	if err := c.Request.Consistency().CheckRead(); err != nil {
+		return nil, err
+	}
+	s := &selecting{Context: c, selectPlan: plan}
 	s.limit, s.perPartitionLimit = int(c.numberOr(plan.limitTerm, 0)), int(c.numberOr(plan.perPartitionLimitTerm, 0))
+	s.projection = plan.selection.Project(&c.env)
 	if err := s.checkRanking(); err != nil {
 		return nil, err
 	}
-	if err := s.checkPaging(); err != nil {
-		return nil, err
-	}
-	if err := s.bindCommand(); err != nil {
+	if err := cmp.Or(s.bindCommand(), c.env.Failure()); err != nil {
 		return nil, err
 	}
 	return s.run()
@@ -71,30 +75,34 @@ func (c *Context) selectRows(plan *selectPlan) (*expr.Result, error) {
 func (s *selecting) bindCommand() (err error) {
 	cmd, env := &s.command, &s.env
 	cmd.Table, cmd.Reversed, cmd.StaticRow = s.table, s.reversed, !s.where.HasRows()
+	if cmd.Filter, err = s.where.Filter(env); err != nil {
+		return err
+	}
+	if !s.where.Scans() {
+		if cmd.Keys, err = s.where.Keys(env, s.oneKey[:0]); len(cmd.Keys) == 0 {
+			return err
+		}
+	}
+	if cmd.Slices, err = s.where.Slices(env, nil); err != nil {
+		return err
+	}
 	if s.where.Scans() {
 		cmd.Scan = s.where.Range(env)
-	} else {
-		cmd.Keys, err = s.where.Keys(env, s.oneKey[:0])
-	}
-	if err != nil {
-		return err
-	}
-	cmd.Slices, err = s.where.Slices(env, nil)
-	if err != nil {
-		return err
 	}
 	if len(cmd.Keys)*len(cmd.Slices) > restrict.MaxCombinations {
 		return s.where.TooManyKeys()
 	}
-	cmd.Filter, err = s.where.Filter(env)
 	cmd.Columns = slices.Clip(s.selection.Needs)
 	for i := range cmd.Filter {
+		if test := &cmd.Filter[i]; test.Index != nil && !test.Index.SAI && holdsDecimal(test.Column.Type) {
+			s.Request.Differs(difference.DecimalIndex)
+		}
 		if column := cmd.Filter[i].Column; !slices.Contains(cmd.Columns, column) {
 			cmd.Columns = append(cmd.Columns, column)
 		}
 	}
 	s.pushLimits()
-	return err
+	return nil
 }
 
 // pushLimits passes on those limits that replicas can apply: the ones that count stored rows in stored order.
@@ -123,6 +131,9 @@ func (s *selecting) run() (result *expr.Result, err error) {
 	} else if s.limit > 0 {
 		s.result.Rows = make([][][]byte, 0, min(s.limit, 16))
 	}
+	if err := s.checkPaging(); err != nil {
+		return nil, err
+	}
 	if s.Pager != nil {
 		err = s.Pager.readPage(s, visit)
 	} else {
@@ -148,13 +159,22 @@ func (s *selecting) read(cmd *read.Command, visit read.Visit) error {
 	case cmd.Scan == nil && len(cmd.Keys) == 0 || len(cmd.Slices) == 0:
 		return nil
 	case schema.IsSystem(s.table.Keyspace):
+		if s.table.Keyspace != "system_schema" || cmd.Scan != nil ||
+			slices.Contains(cmd.Columns, s.table.Column("id")) {
+			s.Request.Differs(difference.SystemTables)
+		}
 		read.Over(cmd, s.Host.SystemRows(s.table), s.Request.Now(), visit)
 		return nil
 	case s.ranking != nil:
+		s.Request.Differs(difference.ExactSearch)
 		return s.Request.ReadAt(rankingLevel(s.Request.Consistency()), cmd, visit)
 	default:
 		return s.Request.Read(cmd, visit)
 	}
+}
+
+func holdsDecimal(t *types.Type) bool {
+	return t == types.Decimal || slices.ContainsFunc(t.Params, holdsDecimal)
 }
 
 func (s *selecting) isSorted() bool { return s.sortBy != nil || s.ranking != nil }

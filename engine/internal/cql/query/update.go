@@ -58,36 +58,32 @@ func (p *preparer) prepareDelete(w *writePlan, s *syntax.Delete) error {
 	if err := p.restrictWrite(w, restrict.Delete); err != nil {
 		return err
 	}
-	where := w.where
-	if !where.NamesRows() && !w.staticOnly {
-		if err := w.checkWideDeletion(where); err != nil {
-			return where.Mark(err, "needs =", slices.DeleteFunc(slices.Clone(w.table.Clustering), where.Fixes)...).
-				At(where.Offset)
-		}
+	if !w.where.NamesRows() && !w.staticOnly {
 		w.effect = deleteRange
 	}
-	if len(s.Targets) == 0 && !where.HasClustering() {
+	if len(s.Targets) == 0 && !w.where.HasClustering() {
 		w.effect = deletePartition
 	}
 	return nil
 }
 
-// checkWideDeletion refuses what only a DELETE of single rows can do.
-func (w *writePlan) checkWideDeletion(where *restrict.Where) *fault.Error {
+// checkConditionalDeletion refuses a condition on a DELETE of many rows, unless all of it is about static columns.
+func (w *writePlan) checkConditionalDeletion() error {
 	const needsKey = "DELETE statements must restrict all PRIMARY KEY columns with equality relations in order to "
-	fix := "Give " + restrict.Equations(slices.DeleteFunc(slices.Clone(w.table.Clustering), where.Fixes)) + "."
+	const reason = "A condition is about one row."
 	switch {
-	case w.source.Conditional() && (len(w.operations) == 0 || w.operates(schema.Regular)):
-		return fault.Invalid.Errorf(needsKey+"delete non static columns").Hintf("A condition is about one row. %s", fix)
-	case w.source.Conditional():
-		return fault.Invalid.Errorf(needsKey+"use IF condition on non static columns").
-			Hintf("A condition is about one row. %s", fix)
-	case len(w.operations) > 0:
-		return fault.Invalid.Errorf("Range deletions are not supported for specific columns").
-			Hintf("A range tombstone covers whole rows, and a cell's tombstone needs its row's key. %s", fix)
-	default:
+	case !w.source.Conditional() || w.where == nil || w.where.NamesRows() || w.staticOnly:
 		return nil
+	case len(w.operations) == 0 || w.operates(schema.Regular):
+		return w.needsWholeKey(needsKey+"delete non static columns", reason)
 	}
+	return w.needsWholeKey(needsKey+"use IF condition on non static columns", reason)
+}
+
+func (w *writePlan) needsWholeKey(message, reason string) error {
+	missing := slices.DeleteFunc(slices.Clone(w.table.Clustering), w.where.Fixes)
+	return w.where.Mark(invalid(w.where.Offset, "%s", message), "needs =", missing...).
+		Hintf("%s Give %s.", reason, restrict.Equations(missing))
 }
 
 func (w *writePlan) markKey(err *fault.Error, problem string, column *schema.Column) *fault.Error {

@@ -65,10 +65,10 @@ func (c *Context) bindView(prepared *view) (v *boundView, err error) {
 	}
 	v.slices, err = v.where.Slices(env, nil)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(env.Failure(), err)
 	}
 	v.filter, err = v.where.Filter(env)
-	return v, err
+	return v, cmp.Or(env.Failure(), err)
 }
 
 func (c *Context) openView(table *schema.Table) (*boundView, error) {

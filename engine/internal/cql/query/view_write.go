@@ -52,11 +52,13 @@ func (c *Context) withViews(writes []write, apply func() error) error {
 				all = append(all, rowsBefore{w, before})
 			}
 		}
-		written += w.bytes(&c.env)
 		views = max(views, len(w.views))
 	}
 	if len(all) == 0 {
 		return apply()
+	}
+	for i := range writes {
+		written += writes[i].bytes(&c.env)
 	}
 	return c.Request.AllOrNothing((written+c.Request.Budget().Held())*(1+views), func() error {
 		failure := apply()

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"math"
 
 	"ringside/engine/internal/cluster"
@@ -39,9 +40,8 @@ type writePlan struct {
 	effect effect
 	kind   cluster.WriteKind
 	// An INSERT has key, in the order of the primary key. An UPDATE or DELETE has where.
-	key      []insertedKey
-	where    *restrict.Where
-	fromJSON bool
+	key   []insertedKey
+	where *restrict.Where
 	// staticOnly says that the write names no row, only a partition.
 	staticOnly bool
 	operations []operation
@@ -59,6 +59,12 @@ func (p *preparer) prepareWrite(w *writePlan, statement syntax.Modification) (er
 	if w.table.HasCounters() {
 		w.kind = cluster.Counter
 	}
+	if w.usingTimestamp, err = p.prepareTimestamp(w.source.Using.Timestamp); err != nil {
+		return err
+	}
+	if w.usingTTL, err = p.prepareTTL(w.source.Using.TTL); err != nil {
+		return err
+	}
 	if err := p.prepareConditions(w); err != nil {
 		return err
 	}
@@ -73,18 +79,14 @@ func (p *preparer) prepareWrite(w *writePlan, statement syntax.Modification) (er
 	if err != nil {
 		return err
 	}
-	if err := w.checkKind(); err != nil {
+	if w.source.Conditional() && w.table.HasCounters() {
+		return invalid(w.source.Offset(), "Conditional updates are not supported on counter tables").
+			Hintf(noCounterConditions)
+	}
+	if err := cmp.Or(w.checkPaxosTimestamp(), w.checkConditionalDeletion()); err != nil {
 		return err
 	}
 	w.views, err = p.prepareViews(w.table)
-	if err != nil {
-		return err
-	}
-	w.usingTimestamp, err = p.prepareTimestamp(w.source.Using.Timestamp)
-	if err != nil {
-		return err
-	}
-	w.usingTTL, err = p.prepareTTL(w.source.Using.TTL)
 	return err
 }
 
@@ -94,14 +96,17 @@ const (
 	counterTimestamp = "Increments are added up, so no timestamp picks a winner among them. Leave out USING TIMESTAMP."
 )
 
-// checkKind refuses clauses that the table, or another clause, rules out.
-func (w *writePlan) checkKind() error {
-	switch using, at := w.source.Using, w.source.Offset(); {
-	case w.source.Conditional() && w.table.HasCounters():
-		return invalid(at, "Conditional updates are not supported on counter tables").Hintf(noCounterConditions)
-	case w.source.Conditional() && using.Timestamp != nil:
-		return invalid(using.Timestamp.Offset(), "Cannot provide custom timestamp for conditional updates").
+func (w *writePlan) checkPaxosTimestamp() error {
+	if timestamp := w.source.Using.Timestamp; w.source.Conditional() && timestamp != nil {
+		return invalid(timestamp.Offset(), "Cannot provide custom timestamp for conditional updates").
 			Hintf(paxosTimestamp)
+	}
+	return nil
+}
+
+// checkKind refuses clauses that the table rules out. Cassandra does so after all other checks.
+func (w *writePlan) checkKind() error {
+	switch using := w.source.Using; {
 	case using.Timestamp != nil && w.table.HasCounters():
 		return invalid(using.Timestamp.Offset(), "Cannot provide custom timestamp for counter updates").
 			Hintf(counterTimestamp)

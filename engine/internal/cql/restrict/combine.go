@@ -2,6 +2,7 @@ package restrict
 
 import (
 	"slices"
+	"strings"
 
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
@@ -36,7 +37,7 @@ const oneRelation = "A column takes one = or IN, or else a lower and an upper bo
 // conflict refuses two restrictions that share columns, unless they are the two ends of a range
 // or both look inside a collection.
 func conflict(earlier, r *restriction, shared []*schema.Column) *fault.Error {
-	first := shared[0].Name
+	first, names := shared[0].Name, strings.Join(schema.Names(shared), " ,") // Cassandra's own separator
 	switch {
 	case earlier.onElements() && r.onElements():
 		return nil
@@ -46,10 +47,10 @@ func conflict(earlier, r *restriction, shared []*schema.Column) *fault.Error {
 			Hintf("Either compare the whole of %s or look inside it, not both.", first)
 	case earlier.op == syntax.Eq:
 		return fault.Invalid.Errorf("%s cannot be restricted by more than one relation if it includes an Equal",
-			Joined(shared)).Hintf(oneRelation, first)
+			names).Hintf(oneRelation, first)
 	case earlier.op == syntax.In:
 		return fault.Invalid.Errorf("%s cannot be restricted by more than one relation if it includes a IN",
-			Joined(shared)).Hintf(oneRelation, first)
+			names).Hintf(oneRelation, first)
 	case !r.op.IsRange():
 		return fault.Invalid.Errorf(`Column "%s" cannot be restricted by both an equality and an inequality relation`,
 			first).Hintf(oneRelation, first)
@@ -58,7 +59,7 @@ func conflict(earlier, r *restriction, shared []*schema.Column) *fault.Error {
 			`Column "%s" cannot be restricted by two inequalities not starting with the same column`, first).
 			Hintf("Both ends of a range must start at the same clustering column, as in (a, b) > (1, 2) AND a < 5.")
 	default:
-		return sameBound(earlier.op, r.op, Joined(shared))
+		return sameBound(earlier.op, r.op, names)
 	}
 }
 

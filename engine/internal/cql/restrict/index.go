@@ -37,7 +37,7 @@ func answers(index *schema.Index, r *restriction, column *schema.Column) bool {
 		index.SAI && column.Type.Kind == types.KindVector:
 		return false
 	case r.op.IsRange():
-		return index.SAI && len(r.columns) == 1 && saiRanges(column.Type)
+		return index.SAI && saiRanges(column.Type)
 	default:
 		return true
 	}
@@ -149,7 +149,11 @@ func (w *Where) condition(r *restriction, i int, key []byte, values [][]byte) re
 		c.Operator = read.Entry
 	}
 	if r.op == syntax.In {
-		c.Values = r.sorted(values)
+		// Cassandra looks at no choice after a null.
+		if end := slices.IndexFunc(values, func(value []byte) bool { return value == nil }); end >= 0 {
+			values = values[:end]
+		}
+		c.Values = r.sorted(slices.DeleteFunc(values, expr.IsUnset))
 	} else {
 		c.Value = values[i]
 	}
@@ -165,6 +169,8 @@ func checkFilter(r *restriction, key []byte, values [][]byte) *fault.Error {
 		return fault.Invalid.Errorf("Multi-column slice restrictions cannot be used for filtering.").Hintf(separately)
 	case len(r.columns) > 1 && r.op == syntax.In:
 		return fault.Invalid.Errorf("Multicolumn IN filters are not supported").Hintf(separately)
+	case r.op == syntax.In:
+		return nil
 	case r.isEntry() && expr.IsAbsent(key):
 		return fault.Invalid.Errorf("Unsupported %s map key for column %s", expr.Absence(key), name).
 			Hintf("A map's keys are never null.")

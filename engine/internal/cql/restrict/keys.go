@@ -33,9 +33,9 @@ func CheckKeySize(columns []*schema.Column, values [][]byte) *fault.Error {
 	isPartition, size := columns[0].Kind == schema.PartitionKey, 0
 	for _, value := range values {
 		size += len(value)
-		if isPartition && len(values) > 1 {
-			size += 3
-		}
+	}
+	if isPartition && len(values) > 1 && size <= math.MaxUint16 {
+		size += 3 * len(values)
 	}
 	switch {
 	case size == 0 && isPartition:
@@ -56,7 +56,12 @@ func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][
 	for i, value := range to[start:] {
 		if expr.IsAbsent(value) {
 			column := r.columns[i%len(r.columns)]
-			return nil, w.Mark(CheckKeyValue(column, value), expr.Absence(value), column).At(r.relation.Offset())
+			refusal := CheckKeyValue(column, value)
+			if value == nil && r.relation.Subject == syntax.OnTuple &&
+				(r.relation.Op == syntax.Eq || len(r.relation.Values) == 1) {
+				refusal.Message = "Invalid null value for column " + column.Name
+			}
+			return nil, w.Mark(refusal, expr.Absence(value), column).At(r.relation.Offset())
 		}
 	}
 	if r.op == syntax.In {
@@ -80,6 +85,9 @@ func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte
 		count *= len(choices[i]) / len(list[i].columns)
 		if count > MaxCombinations {
 			return nil, 0, w.TooManyKeys()
+		}
+		if count == 0 {
+			return nil, 0, nil
 		}
 	}
 	if count == 1 || len(list) == 1 {
@@ -131,6 +139,12 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 	for i := range count {
 		key := values[i*len(columns):][:len(columns)]
 		if err := CheckKeySize(columns, key); err != nil {
+			// A read checks that its key is not empty only if it has rows to look for.
+			if w.Purpose == Select && len(key) == 1 && len(key[0]) == 0 {
+				if selected, other := w.Slices(env, nil); other != nil || len(selected) == 0 && w.DropsEmptyRead() {
+					return nil, other
+				}
+			}
 			return nil, err.At(w.partition[0].relation.Offset())
 		}
 		keys = append(keys, env.Cluster.Key(w.table, key))
@@ -140,6 +154,11 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 		keys = slices.DeleteFunc(keys, func(key row.Key) bool { return allowed == nil || !allowed.Holds(key) })
 	}
 	return keys, nil
+}
+
+// DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. It still reads static columns.
+func (w *Where) DropsEmptyRead() bool {
+	return len(w.table.Static) == 0 || !w.areNamed(w.table.Clustering)
 }
 
 // Slices fills an empty list with the runs of rows that the clause selects in each partition, in stored order. Do
@@ -154,21 +173,29 @@ func (w *Where) Slices(env *expr.Env, selected []row.Slice) ([]row.Slice, error)
 		named = len(list)
 	}
 	values, count, err := w.combinations(env, list[:named])
-	if err != nil {
+	if count == 0 {
 		return nil, err
 	}
 	var bounds []bound
 	for i := named; i < len(list); i++ {
-		edge, err := w.appendKeyValues(nil, env, &list[i])
+		r := &list[i]
+		if w.Purpose == Select && r.relation.Subject == syntax.OnColumn && env.Value(r.values[0].ref) == nil {
+			// Null is before every row, whichever way the column is sorted.
+			if isLower(r.op) == r.column().Descending {
+				return nil, nil
+			}
+			continue
+		}
+		edge, err := w.appendKeyValues(nil, env, r)
 		if err != nil {
 			return nil, err
 		}
-		bounds = append(bounds, bound{&list[i], edge})
+		bounds = append(bounds, bound{r, edge})
 	}
 	for i := range count {
 		width := len(values) / count
 		prefix := values[i*width : (i+1)*width : (i+1)*width]
-		if err := CheckKeySize(w.table.Clustering, prefix); err != nil {
+		if err := CheckKeySize(w.table.Clustering, prefix); err != nil && w.Purpose.writes() {
 			return nil, err.At(list[0].relation.Offset())
 		}
 		selected = w.appendWithin(selected, prefix, bounds)

@@ -3,6 +3,7 @@ package restrict
 import (
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/syntax"
@@ -48,7 +49,7 @@ func (w *Where) checkOperator(relation *syntax.Relation) *fault.Error {
 			Hintf("IS NOT NULL belongs only in CREATE MATERIALIZED VIEW. "+
 				"Select the rows, and pass over those where %s is null.", relation.Column)
 	case op == syntax.Ne:
-		return fault.Invalid.Errorf(`Unsupported "!=" relation: %s`, relation).
+		return fault.Invalid.Errorf(`Unsupported "!=" relation: %s`, relation.Quoted()).
 			Hintf("Everything but one value is nearly the whole table. " +
 				"Ask for the values that you do want with IN, or run two queries with < and >.")
 	default:
@@ -81,7 +82,9 @@ func (w *Where) prepareColumn(scope *expr.Scope, r *restriction) (err error) {
 	}
 	receiver, t := column.Name, column.Type
 	if relation.Op == syntax.In {
-		r.values, err = Choices(scope, relation, receiver, t)
+		r.values, err = Choices(scope, relation, receiver, t, func(list []byte) string {
+			return "Invalid " + expr.Absence(list) + " value for column " + receiver
+		})
 		return err
 	}
 	if r.isEntry() {
@@ -91,6 +94,9 @@ func (w *Where) prepareColumn(scope *expr.Scope, r *restriction) (err error) {
 		}
 	}
 	if r.onElements() {
+		if column.Descending {
+			scope.Differs(difference.DescendingColumn)
+		}
 		receiver, t = ElementReceiver(column, r.op == syntax.ContainsKey)
 	}
 	ref, err := scope.Term(relation.Value, receiver, t)
@@ -160,7 +166,7 @@ func checkType(column *schema.Column, relation *syntax.Relation) *fault.Error {
 				"Declare it frozen<%s>, or copy the field into a column.", name, t)
 	case op == syntax.Like:
 		return fault.Invalid.Errorf("LIKE restriction is only supported on properly indexed columns. %s is not valid.",
-			relation).
+			relation.Quoted()).
 			Hintf("Only SASI indexes, which are off by default, answer LIKE. For a prefix, "+
 				"make %s a clustering column and ask for a range: %s >= 'ab' AND %s < 'ac'.", name, name, name)
 	default:
@@ -169,13 +175,15 @@ func checkType(column *schema.Column, relation *syntax.Relation) *fault.Error {
 }
 
 func checkEntry(column *schema.Column, op syntax.Operator) *fault.Error {
+	const notMap = "Column %s cannot be used as a map"
 	switch t, name := column.Type, column.Name; {
 	case t.Kind == types.KindList:
 		return fault.Invalid.Errorf("Indexes on list entries (%s[index] = value) are not currently supported.", name).
 			Hintf("Look for the value at any position, with %s CONTAINS ….", name)
 	case t.Kind != types.KindMap:
-		return fault.Invalid.Errorf("Column %s cannot be used as a map", name).
-			Hintf("%s is of type %s, which has no keys.", name, t)
+		return fault.Invalid.Errorf(notMap, name).Hintf("%s is of type %s, which has no keys.", name, t)
+	case column.Descending:
+		return fault.Invalid.Errorf(notMap, name).Hintf("A frozen map is one value. Compare all of it.")
 	case !t.MultiCell():
 		return fault.Invalid.Errorf("Map-entry equality predicates on frozen map column %s are not supported", name).
 			Hintf("A frozen map is one value. Compare all of it, or use CONTAINS or CONTAINS KEY.")

@@ -31,7 +31,12 @@ func (w *Where) prepareTuple(scope *expr.Scope, r *restriction) error {
 	}
 	if relation.Value != nil {
 		t := tupleType(r.columns)
-		list, err := Choices(scope, relation, tupleNames(r.columns), t)
+		list, err := Choices(scope, relation, tupleNames(r.columns), t, func(list []byte) string {
+			if list == nil {
+				return "Invalid null value for IN restriction"
+			}
+			return "Invalid unset value for in(" + tupleNames(r.columns) + ")"
+		})
 		if err == nil {
 			list[0].tuple, r.values = t, list
 		}
@@ -97,7 +102,13 @@ func (r *restriction) addTuple(scope *expr.Scope, term syntax.Term) error {
 			Hintf("Give one value for each of %s.", List(r.columns)).At(term.Offset())
 	}
 	for i, column := range r.columns {
-		ref, err := scope.Term(literal.Elements[i], column.Name, column.Type)
+		ref, err := scope.CheckedTerm(literal.Elements[i], column.Name, column.Type, func(value []byte) error {
+			if !expr.IsUnset(value) {
+				return nil
+			}
+			return fault.Invalid.Errorf("Invalid unset value for tuple field number %d", i).
+				Hintf("Bind a value for each column of the tuple.").At(literal.Elements[i].Offset())
+		})
 		if err != nil {
 			return err
 		}

@@ -43,16 +43,18 @@ func (v value) appendParts(to [][]byte, whole []byte) [][]byte {
 	return append(to, v.tuple.Elements(whole)...)
 }
 
-// Choices prepares the right side of IN.
-func Choices(scope *expr.Scope, relation *syntax.Relation, receiver string, t *types.Type) (Values, error) {
+// Choices prepares the right side of IN. absent words the refusal of a list that is null or unset.
+func Choices(
+	scope *expr.Scope, relation *syntax.Relation, receiver string, t *types.Type, absent func(list []byte) string,
+) (Values, error) {
 	if marker := relation.Value; marker != nil {
 		list := types.ListOf(t.Freeze())
 		ref, err := scope.CheckedTerm(marker, "in("+receiver+")", list, func(value []byte) error {
 			if !expr.IsAbsent(value) {
 				return nil
 			}
-			return fault.Invalid.Errorf("Invalid %s value for column %s", expr.Absence(value), receiver).
-				Hintf("Bind a list to the marker after IN.").At(marker.Offset())
+			return fault.Invalid.Errorf("%s", absent(value)).Hintf("Bind a list to the marker after IN.").
+				At(marker.Offset())
 		})
 		return Values{{ref: ref, list: list}}, err
 	}

@@ -171,21 +171,6 @@ func (w *Where) Fixes(column *schema.Column) bool {
 	return r != nil && r.names() && r.op == syntax.Eq
 }
 
-// PartitionKeyTerms lists the term that gives each column of the partition key, or nil unless each has one =.
-func (w *Where) PartitionKeyTerms() (terms []syntax.Term) {
-	for _, column := range w.table.PartitionKey {
-		if !w.Fixes(column) {
-			return nil
-		}
-		if relation := w.on(column).relation; relation.Value != nil {
-			terms = append(terms, relation.Value)
-		} else {
-			terms = append(terms, relation.Values[0])
-		}
-	}
-	return terms
-}
-
 // HasPartition reports whether the clause mentions the partition key or its token.
 func (w *Where) HasPartition() bool { return len(w.partition)+len(w.tokens) > 0 }
 

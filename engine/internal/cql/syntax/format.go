@@ -114,15 +114,21 @@ func (t *Target) String() string {
 	}
 }
 
+// String is the assignment as Cassandra's messages quote it, with their wrong sign for a prepend.
 func (a *Assignment) String() string {
-	target, value := a.Target.String(), a.Value.String()
+	target, value := a.Column.Name, Quoted(a.Value)
+	if a.Key != nil {
+		target += "[" + Quoted(a.Key) + "]"
+	} else if a.Field.Name != "" {
+		target += "." + a.Field.Name
+	}
 	switch a.Op {
 	case Add:
 		return target + " = " + target + " + " + value
 	case Subtract:
 		return target + " = " + target + " - " + value
 	case Prepend:
-		return target + " = " + value + " + " + target
+		return target + " = " + value + " - " + target
 	default:
 		return target + " = " + value
 	}

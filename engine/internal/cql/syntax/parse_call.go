@@ -21,7 +21,7 @@ func (p *parser) call() Term {
 		p.advance()
 		call.Star = true
 	case p.selecting && (word == "WRITETIME" || word == "MAXWRITETIME" || word == "TTL"):
-		call.Args = []Term{p.columnSelector()}
+		call.Args = []Term{p.accessed(p.columnTerm())}
 	default:
 		call.Args = p.termsUntil(')')
 		return call
@@ -53,14 +53,14 @@ func (p *parser) cast(pos Pos) Term {
 	return cast
 }
 
-// columnSelector reads a column with any fields, elements and slices after it.
-func (p *parser) columnSelector() Term {
-	column := p.column()
-	var selector Term = &Column{Pos: column.Pos, Name: column.Name}
+func (p *parser) columnTerm() Term { return new(Column(p.column())) }
+
+// accessed reads any fields, elements and slices after a selector.
+func (p *parser) accessed(selector Term) Term {
 	for p.tok.kind == '.' || p.tok.kind == '[' {
 		p.descend()
 		if p.acceptSymbol('.') {
-			selector = &Field{Pos: column.Pos, Of: selector, Field: p.ident("a field name")}
+			selector = &Field{Pos: Pos(selector.Offset()), Of: selector, Field: p.ident("a field name")}
 		} else {
 			selector = p.subscript(selector)
 		}

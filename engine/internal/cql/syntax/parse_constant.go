@@ -20,9 +20,9 @@ func (p *parser) constant() *Constant {
 	default:
 		switch p.tok.keyword {
 		case "TRUE":
-			kind, text = Boolean, "true"
+			kind, text = Boolean, p.text(p.tok)
 		case "FALSE":
-			kind, text = Boolean, "false"
+			kind, text = Boolean, p.text(p.tok)
 		case "NAN":
 			kind, text = Float, "NaN"
 		case "INFINITY":

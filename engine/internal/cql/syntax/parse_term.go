@@ -70,7 +70,15 @@ func (p *parser) isColumn(t token) bool {
 	return next.kind != '('
 }
 
+// operand takes fields, elements and slices too, where it is a selector.
 func (p *parser) operand() Term {
+	if p.selecting {
+		return p.accessed(p.plainOperand())
+	}
+	return p.plainOperand()
+}
+
+func (p *parser) plainOperand() Term {
 	before := p.prev
 	if constant := p.constant(); constant != nil {
 		p.noteSlot(constant, before)
@@ -90,7 +98,7 @@ func (p *parser) operand() Term {
 	}
 	switch {
 	case p.selecting && p.isColumn(p.tok):
-		return p.columnSelector()
+		return p.columnTerm()
 	case p.isColumn(p.tok):
 		p.bareWord()
 	case p.tok.isName() || p.at("TOKEN"):
@@ -164,7 +172,11 @@ func (p *parser) parentheses() Term {
 	p.advance()
 	hint.Type = p.typeExpr()
 	p.expectSymbol(')')
-	hint.Operand = p.signed()
+	if p.selecting && p.tok.kind != '-' {
+		hint.Operand = p.plainOperand()
+	} else {
+		hint.Operand = p.signed()
+	}
 	return hint
 }
 

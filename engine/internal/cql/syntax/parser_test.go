@@ -78,7 +78,7 @@ func TestConstants(t *testing.T) {
 		"-12": {Kind: Integer, Text: "-12"},
 		"1.":  {Kind: Float, Text: "1."}, "1e-3": {Kind: Float, Text: "1e-3"},
 		"-infinity": {Kind: Float, Text: "-Infinity"},
-		"TRUE":      {Kind: Boolean, Text: "true"}, "0x": {Kind: Hex, Text: "0x"}, "null": {Kind: Null},
+		"TRUE":      {Kind: Boolean, Text: "TRUE"}, "0x": {Kind: Hex, Text: "0x"}, "null": {Kind: Null},
 		"-1y2MO3µs": {Kind: Duration, Text: "-1y2MO3µs"}, "P1DT2H": {Kind: Duration, Text: "P1DT2H"},
 		"P0001-03-00T02:10:00":                 {Kind: Duration, Text: "P0001-03-00T02:10:00"},
 		"123e4567-e89b-12d3-a456-426614174000": {Kind: UUID, Text: "123e4567-e89b-12d3-a456-426614174000"},

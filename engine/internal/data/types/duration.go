@@ -92,7 +92,7 @@ func parseDuration(s string) ([]byte, error) {
 	switch problem {
 	case "":
 	case malformed:
-		return nil, fault.Invalid.Errorf("Unable to convert '%s' to a duration", s).
+		return nil, fault.Invalid.Errorf("Unable to convert '%s' to a duration", strings.TrimPrefix(s, "-")).
 			Hintf("Write whole numbers with the units y, mo, w, d, h, m, s, ms, us or ns, such as 1h30m.")
 	default:
 		return nil, fault.Invalid.Errorf("Invalid duration. %s", problem).

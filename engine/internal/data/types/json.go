@@ -2,13 +2,14 @@ package types
 
 import (
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 )
 
@@ -39,11 +40,11 @@ func DecodeJSON(text []byte) (any, error) {
 	value, err := decodeValue(decoder, 0)
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, fault.Invalid.Errorf("Unexpected end-of-input")
+		return nil, fault.Invalid.Errorf("Unexpected end-of-input").Unlike(difference.JSONWording)
 	case errors.Is(err, errTooDeep):
 		return nil, fault.Limit.Errorf("JSON is nested more than %d deep", maxJSONDepth)
 	case err != nil:
-		return nil, fault.Invalid.Errorf("%v", err)
+		return nil, fault.Invalid.Errorf("%v", err).Unlike(difference.JSONWording)
 	}
 	return value, nil
 }
@@ -84,15 +85,27 @@ func (t *Type) FromJSON(value any) ([]byte, error) {
 	switch {
 	case value == nil:
 		return nil, nil
-	case isString && t == Blob && !strings.HasPrefix(text, "0x"):
-		return nil, fault.Invalid.Errorf("String representation of blob is missing 0x prefix: %s", text).
-			Hintf(`Write a blob as "0xcafe".`)
+	case t == Blob:
+		return blobFromJSON(value)
+	case t == VarInt || t == Decimal:
+		v, err := t.Parse(javaText(value))
+		if t == VarInt && len(v) == 0 && err == nil || err != nil && fault.From(err).Class == fault.Invalid {
+			return nil, fault.Invalid.Errorf("Value '%s' is not a valid representation of a %s value", javaText(value),
+				t).
+				Hintf("%s", t.jsonHint())
+		}
+		return v, err
 	case isString && t.IsScalar():
 		return t.Parse(text)
 	case isString:
 		var err error
-		if value, err = DecodeJSON([]byte(text)); err != nil {
-			return nil, fault.From(err).Class.Errorf("Error decoding JSON string: %v", err).Hintf("%s", t.jsonHint())
+		if value, err = DecodeJSON([]byte(text)); err == nil && !json.Valid([]byte(text)) && text[0] != '[' &&
+			text[0] != '{' {
+			err = fault.Invalid.Errorf("Unexpected text after the value")
+		}
+		if err != nil {
+			return nil, fault.From(err).Class.Errorf("Error decoding JSON string: %v", err).
+				Unlike(difference.JSONWording).Hintf("%s", t.jsonHint())
 		}
 	}
 	switch value := value.(type) {
@@ -121,15 +134,30 @@ func (t *Type) FromJSON(value any) ([]byte, error) {
 	return nil, t.jsonMismatch(value)
 }
 
+func blobFromJSON(value any) ([]byte, error) {
+	text, isString := value.(string)
+	digits, hasPrefix := strings.CutPrefix(text, "0x")
+	v, err := hex.AppendDecode([]byte{}, []byte(digits))
+	reason := "cannot parse '" + digits + "' as hex bytes"
+	if !hasPrefix {
+		reason = "String representation of blob is missing 0x prefix: " + text
+	} else if err == nil {
+		return v, nil
+	}
+	refusal := fault.Invalid.Errorf("Value '%s' is not a valid blob representation: %s", javaText(value), reason).
+		Hintf(`Write a blob as "0xcafe".`)
+	if !isString {
+		return nil, refusal.Unlike(difference.JSONWording)
+	}
+	return nil, refusal
+}
+
+// fromJSONNumber takes a timestamp only from a number that is too large for an int, as Cassandra does.
 func (t *Type) fromJSONNumber(number json.Number) ([]byte, error) {
 	switch class := javaClass(number); {
-	case class == "Double" && t == Decimal:
-		// Cassandra reads a JSON fraction as a double first, so only a string keeps every digit.
-		f, _ := strconv.ParseFloat(string(number), 64)
-		return t.Parse(javaFloat(f, 64))
-	case t == Int && class != "Integer", t == BigInt && class == "BigInteger":
-	case t == Float || t == Double, class != "Double" && (t.IsNumber() || t == Timestamp):
-		return t.Parse(string(number))
+	case t == Float || t == Double, t == TinyInt || t == SmallInt, t.size() > 0 && t.IsInteger() && class == "Integer",
+		(t == BigInt || t == Counter || t == Timestamp) && class == "Long":
+		return t.Parse(javaText(number))
 	}
 	return nil, t.jsonMismatch(number)
 }
@@ -185,7 +213,8 @@ var jsonExpected = [KindVector + 1]string{
 	KindASCII: "an ascii string", KindText: "a UTF-8 string", KindBoolean: "a boolean value",
 	KindTinyInt: "a byte value", KindSmallInt: "a short value", KindInt: "an int value", KindBigInt: "a bigint value",
 	KindFloat: "a float value", KindDouble: "a double value",
-	KindDecimal: "a decimal value", KindVarInt: "a varint value",
+	KindUUID: "a string representation of a uuid", KindTimeUUID: "a string representation of a timeuuid",
+	KindDuration:  "a string representation of a duration",
 	KindTimestamp: "a long or a datestring representation of a timestamp value",
 	KindInet:      "a string representation of an inet value",
 	KindList:      "a list", KindVector: "a list", KindSet: "a list (representing a set)",
@@ -233,6 +262,11 @@ func javaText(value any) string {
 	switch value := value.(type) {
 	case nil:
 		return "null"
+	case json.Number:
+		// Cassandra reads a fraction as a double, so only a string keeps every digit of a decimal.
+		if f, _ := value.Float64(); javaClass(value) == "Double" {
+			return javaFloat(f, 64)
+		}
 	case []any:
 		for _, item := range value {
 			parts = append(parts, javaText(item))

@@ -11,6 +11,8 @@ func (t *Type) appendJSONScalar(out, v []byte) []byte {
 		return append(out, t.Plain(v)...)
 	case t == Timestamp:
 		return AppendJSONString(out, timestampText(Int64(v), "2006-01-02 15:04:05.000Z"))
+	case t == Duration && PeriodOf(v) == Period{}:
+		return append(out, `""`...)
 	case t == Inet:
 		return AppendJSONString(out, JavaInet(v))
 	}

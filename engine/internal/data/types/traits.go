@@ -109,6 +109,22 @@ func (t *Type) WithUserType(updated *Type) *Type {
 	return &next
 }
 
+// WithoutUserTypes has a tuple for each user type, which is how Cassandra remembers a dropped column.
+func (t *Type) WithoutUserTypes() *Type {
+	if t.IsScalar() {
+		return t
+	}
+	plain := *t
+	plain.Params = make([]*Type, len(t.Params))
+	for i, p := range t.Params {
+		plain.Params[i] = p.WithoutUserTypes()
+	}
+	if t.Kind == KindUDT {
+		return TupleOf(plain.Params...)
+	}
+	return &plain
+}
+
 // Equal reports whether two types are the same, frozen or not.
 func (t *Type) Equal(other *Type) bool {
 	return t == other || t.Kind == other.Kind && t.Name == other.Name && t.Keyspace == other.Keyspace &&

@@ -45,14 +45,16 @@ func uuidText(v []byte) string {
 func hexDigits(v []byte) string { return hex.EncodeToString(v) }
 
 func (t *Type) parseUUID(s string) ([]byte, error) {
+	const uuidHint = "A uuid is 32 hex digits in groups of 8-4-4-4-12, such as %s."
 	var v []byte
 	if len(s) == 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-' {
 		v, _ = hex.DecodeString(s[:8] + s[9:13] + s[14:18] + s[19:23] + s[24:])
 	}
 	switch {
+	case len(v) != 16 && t == TimeUUID:
+		return nil, fault.Invalid.Errorf("Unknown timeuuid representation: %s", s).Hintf(uuidHint, t.Example())
 	case len(v) != 16:
-		return nil, fault.Invalid.Errorf("Unable to make UUID from '%s'", s).
-			Hintf("A uuid is 32 hex digits in groups of 8-4-4-4-12, such as %s.", t.Example())
+		return nil, fault.Invalid.Errorf("Unable to make UUID from '%s'", s).Hintf(uuidHint, t.Example())
 	case t == TimeUUID && uuidVersion(v) != 1:
 		return nil, fault.Invalid.Errorf("TimeUUID supports only version 1 UUIDs").
 			Hintf("This is a version %d UUID, which holds no time. Use now(), or make the column a uuid.",

@@ -2,8 +2,11 @@ package types
 
 import (
 	"bytes"
-	"math"
+	"fmt"
+	"slices"
+	"unicode/utf8"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 )
 
@@ -13,15 +16,19 @@ func (t *Type) Validate(v []byte) ([]byte, error) {
 	switch {
 	case v == nil || len(v) == 0 && t.allowsEmpty():
 		return v, nil
-	case t.IsText():
+	case t == Text:
 		return v, t.validateText(v)
 	case !t.IsScalar():
-		return t.validateElements(v)
+		v, err := t.validateElements(v)
+		if err != nil {
+			return nil, fault.From(err).Unlike(difference.BytesWording)
+		}
+		return v, nil
 	case t.DSEOnly() != nil:
 		return nil, fault.NotSimulated.Errorf("A %s cannot be given as bytes here", t.Name).
 			Hintf("Write it as text, such as %s.", t.Example())
-	case !t.wellFormed(v):
-		return nil, t.malformed(v)
+	case t.flaw(v) != "":
+		return nil, fault.Invalid.Errorf("%s", t.flaw(v)).Hintf("A value of this type looks like %s.", t.Example())
 	case t == VarInt && len(v) > maxNumberBits/8+1:
 		return nil, numberTooLarge()
 	case t == Inet && len(v) == 16:
@@ -38,28 +45,52 @@ func (t *Type) malformed(v []byte) error {
 		Hintf("A value of this type looks like %s.", t.Example())
 }
 
-func (t *Type) wellFormed(v []byte) bool {
-	if size := t.size(); size > 0 && len(v) != size {
-		return false
-	}
-	switch t.Kind {
-	case KindDecimal:
-		return len(v) > 4
-	case KindInet:
-		return len(v) == 4 || len(v) == 16
-	case KindTime:
-		return uint64(Int64(v)) < uint64(nanosPerDay)
-	case KindTimeUUID:
-		return uuidVersion(v) == 1
-	case KindDuration:
-		p, ok := readPeriod(v)
-		if p.Negative() {
-			p = p.Negated()
+// wrongSizes has Cassandra's words for the size that a kind needs.
+var wrongSizes = [...]string{
+	KindBoolean: "Expected 1 or 0 byte value", KindTinyInt: "Expected 1 byte for a tinyint",
+	KindSmallInt: "Expected 2 bytes for a smallint", KindInt: "Expected 4 or 0 byte int",
+	KindBigInt: "Expected 8 or 0 byte long", KindCounter: "Expected 8 or 0 byte long",
+	KindFloat: "Expected 4 or 0 byte value for a float", KindDouble: "Expected 8 or 0 byte value for a double",
+	KindTimestamp: "Expected 8 or 0 byte long for date", KindDate: "Expected 4 byte long for date",
+	KindTime: "Expected 8 byte long for time", KindDecimal: "Expected 0 or at least 4 bytes",
+	KindUUID: "UUID should be 16 or 0 bytes", KindTimeUUID: "UUID should be 16 or 0 bytes",
+	KindDuration: "Expected at least 3 bytes for a duration",
+}
+
+// flaw says what is wrong with the bytes of a scalar, if anything.
+func (t *Type) flaw(v []byte) string {
+	switch size := t.size(); {
+	case size > 0 && len(v) != size, t == Decimal && len(v) <= 4, t == Duration && len(v) < 3:
+		return fmt.Sprintf("%s (%d)", wrongSizes[t.Kind], len(v))
+	case t == Inet && len(v) != 4 && len(v) != 16:
+		return "Expected 4 or 16 byte inetaddress; got " + hexDigits(v)
+	case t == Time && uint64(Int64(v)) >= uint64(nanosPerDay):
+		return fmt.Sprint("Input long out of bounds: ", Int64(v))
+	case t == TimeUUID && uuidVersion(v) != 1:
+		return fmt.Sprintf("Invalid version for TimeUUID type: 0x%x", uuidVersion(v))
+	case t == Duration:
+		return durationFlaw(v)
+	case t == ASCII:
+		if i := slices.IndexFunc(v, func(b byte) bool { return b >= utf8.RuneSelf }); i >= 0 {
+			return fmt.Sprint("Invalid byte for ascii: ", int8(v[i]))
 		}
-		return ok && !p.Negative() && max(p.Months, p.Days) <= math.MaxInt32
-	default:
-		return true
 	}
+	return ""
+}
+
+func durationFlaw(v []byte) string {
+	switch p, ok := readPeriod(v); {
+	case !ok:
+		return "Unexpected error"
+	case p.Months != int64(int32(p.Months)):
+		return fmt.Sprint("The duration months must be a 32 bits integer but was: ", p.Months)
+	case p.Days != int64(int32(p.Days)):
+		return fmt.Sprint("The duration days must be a 32 bits integer but was: ", p.Days)
+	case p.Negative() && p.Negated().Negative():
+		return fmt.Sprintf("The duration months, days and nanoseconds must be all of the same sign (%d, %d, %d)",
+			p.Months, p.Days, p.Nanos)
+	}
+	return ""
 }
 
 func (t *Type) validateElements(v []byte) ([]byte, error) {

@@ -133,8 +133,12 @@ func (r *optionReader) integer(name string, fallback, least int64) int64 {
 	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	switch {
+	case err != nil && strings.HasSuffix(name, "_threshold"):
+		r.failf("Invalid value %s for '%s' compaction sub-option - must be an integer", text, name)
 	case err != nil || n > math.MaxInt32 && name != "min_sstable_size":
 		r.failf("%s is not a parsable int (base10) for %s", text, name)
+	case n < least && name == "compaction_window_size":
+		r.failf("%d must be greater than 1 for %s", n, name)
 	case n < least && least == 0:
 		r.failf("%s must be non negative: %d", name, n)
 	case n < least:
@@ -178,7 +182,14 @@ func (r *optionReader) boolean(name string, fallback bool) bool {
 		return fallback
 	}
 	if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
-		r.failf("'%s' should be either 'true' or 'false', not '%s'", name, text)
+		switch name {
+		case "enabled":
+			r.failf("enabled should either be 'true' or 'false', not %s", text)
+		case "log_all":
+			r.failf("'log_all' should either be 'true' or 'false', not %s", text)
+		default:
+			r.failf("'%s' should be either 'true' or 'false', not '%s'", name, text)
+		}
 	}
 	return strings.EqualFold(text, "true")
 }

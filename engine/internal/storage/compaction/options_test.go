@@ -18,7 +18,7 @@ func TestBadOptionsAreRefusedInCassandrasWords(t *testing.T) {
 		"SizeTiered min_threshold=40":          "cannot be greater than max compaction threshold (got 32)",
 		"SizeTiered min_sstable_size=-1":       "min_sstable_size must be non negative: -1",
 		"SizeTiered bucket_high=0.4":           "less than or equal to the bucket_low value",
-		"SizeTiered enabled=maybe":             "should be either 'true' or 'false'",
+		"SizeTiered enabled=maybe":             "enabled should either be 'true' or 'false', not maybe",
 		"Leveled sstable_size_in_mb=-5":        "sstable_size_in_mb must be larger than 0, but was -5",
 		"Leveled compaction_window_size=4":     "are not understood by LeveledCompactionStrategy",
 		"TimeWindow compaction_window_unit=WK": "WK is not valid for compaction_window_unit",

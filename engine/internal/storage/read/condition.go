@@ -12,6 +12,7 @@ import (
 type Operator uint8
 
 // The operators. Entry is m[Key] = Value; NotNull is for an ANN search, which ranks every vector.
+// Marked passes only the rows that an INSERT has made, whatever its column is.
 const (
 	Equal Operator = iota
 	Less
@@ -23,6 +24,7 @@ const (
 	ContainsKey
 	Entry
 	NotNull
+	Marked
 )
 
 // Condition is one test of a row. A null never passes.
@@ -107,6 +109,9 @@ func (cmd *Command) admitsPartition(key row.Key, static *row.Row) bool {
 func (cmd *Command) admitsRow(r *row.Row) bool {
 	for i := range cmd.Filter {
 		c := &cmd.Filter[i]
+		if c.Operator == Marked {
+			return r == nil || r.Marker.Exists()
+		}
 		if !isPerPartition(c.Column) && !c.Holds(row.ValueOf(cmd.Table, c.Column, row.Key{}, nil, r)) {
 			return false
 		}

@@ -1,0 +1,39 @@
+package query
+
+import (
+	"math"
+
+	"ringside/engine/internal/base/fault"
+	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/data/schema"
+	"ringside/engine/internal/data/types"
+)
+
+// checkIndexed refuses a value that is too long for a legacy index, which uses the value as a partition key.
+func checkIndexed(update *row.Partition) error {
+	for _, index := range update.Table.Indexes {
+		column := update.Table.Slots[index.Column]
+		for _, r := range append([]*row.Row{update.Static}, update.Rows...) {
+			for _, cell := range r.CellsOf(column) {
+				if size := indexedBytes(index, column, &cell); !index.SAI && size >= math.MaxUint16 {
+					return fault.Invalid.Errorf("Cannot index value of size %d for index %s on %s(%s) "+
+						"(maximum allowed size=%d)", size, index.Name, update.Table.FullName(), column.Name,
+						math.MaxUint16).
+						Hintf("Keep the long value in a column without an index, and index a hash of it.")
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func indexedBytes(index *schema.Index, column *schema.Column, cell *row.Cell) int {
+	const lengthBytes = 3
+	switch {
+	case index.Target == schema.Entries:
+		return len(cell.Path) + len(cell.Value) + 2*lengthBytes
+	case index.Target == schema.Keys || column.Type.Kind == types.KindSet && column.Type.MultiCell():
+		return len(cell.Path)
+	}
+	return len(cell.Value)
+}

@@ -1,0 +1,60 @@
+package row
+
+import (
+	"cmp"
+)
+
+// Join adds an update to one that is being built. Unlike a merge, it keeps the rows under a partition or range
+// tombstone, which Restamped can bring out from under it.
+func (p *Partition) Join(update *Partition) {
+	p.Deletion = Newer(p.Deletion, update.Deletion)
+	for _, tombstone := range update.Ranges {
+		p.DeleteRange(tombstone.Slice, tombstone.Deletion)
+	}
+	if p.Static == nil {
+		p.Static = update.Static
+	} else if update.Static != nil {
+		p.Static = MergeRows(p.Table, p.Static, update.Static)
+	}
+	for _, r := range update.Rows {
+		p.Add(r)
+		// Two versions of one row are merged for good, so the row's own tombstone hides what is not newer.
+		if i, _ := p.search(r.Clustering); p.Rows[i] != r {
+			p.Rows[i] = cmp.Or(p.Rows[i].Shadow(p.Table, Stamp{}), p.Rows[i])
+		}
+	}
+}
+
+// Restamped is the update as Paxos proposes it: all at one time. The tombstone of a partition, a range, a row or a
+// collection is one microsecond older, so it hides nothing of the same update.
+func (p *Partition) Restamped(timestamp int64) *Partition {
+	at := func(s Stamp, timestamp int64) Stamp {
+		if s.Exists() {
+			s.Timestamp = timestamp
+		}
+		return s
+	}
+	restamp := func(r *Row) *Row {
+		if r == nil {
+			return nil
+		}
+		return r.Rewrite(at(r.Marker, timestamp), at(r.Deletion, timestamp-1), func(cell *Cell) Verdict {
+			cell.Timestamp = timestamp
+			if cell.Path == nil && p.Table.Slots[cell.Column].Type.MultiCell() {
+				cell.Timestamp--
+			}
+			return Replace
+		})
+	}
+	proposed := &Partition{Table: p.Table}
+	proposed.Key, proposed.Deletion, proposed.Static = p.Key, at(p.Deletion, timestamp-1), restamp(p.Static)
+	for _, tombstone := range p.Ranges {
+		proposed.DeleteRange(tombstone.Slice, at(tombstone.Deletion, timestamp-1))
+	}
+	for _, r := range p.Rows {
+		if r = restamp(r); r != nil {
+			proposed.Rows = append(proposed.Rows, r)
+		}
+	}
+	return proposed
+}

@@ -16,7 +16,7 @@ VENV := .tools/python
 WITH_CHROMIUM := browser="$$(node tools/find-browser.js chromium)" && CHROMIUM="$$browser"
 WITH_FIREFOX := firefox="$$(node tools/find-browser.js firefox)" && export FIREFOX="$$firefox"
 
-.PHONY: run site types size dist bench bench-wire capture browsers test test-go test-web test-drivers soak
+.PHONY: run site types size dist bench bench-wire capture browsers test test-go test-web test-drivers soak compare
 .PHONY: lint lint-go lint-wasm lint-web lint-python format clean
 
 run: site
@@ -75,6 +75,11 @@ test-drivers: $(VENV)/installed $(NODE_MODULES)
 
 soak:
 	go test ./engine/internal/simulation -run TestSoak -v -timeout 0 -seed 1000 -soak 10000000
+
+# Needs Java 17 and Maven. For example: make compare FLAGS='-statements 1000000 generated'
+compare: $(VENV)/installed
+	go build -o dist/compare/ ./cmd/ringside ./compare/cmd/compare
+	dist/compare/compare $(FLAGS)
 
 lint: lint-go lint-wasm lint-web lint-python
 

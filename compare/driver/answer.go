@@ -125,7 +125,7 @@ func (a *Answer) readResult(body *frame.Body) (pagingState []byte) {
 		a.Columns = readColumns(body, flags, width)
 		count := body.Int()
 		a.Pages = append(a.Pages, count)
-		for range count {
+		for i := 0; i < count && body.Err == nil; i++ {
 			row := make([][]byte, width)
 			for i := range row {
 				row[i] = body.Bytes()
@@ -138,7 +138,7 @@ func (a *Answer) readResult(body *frame.Body) (pagingState []byte) {
 
 func readColumns(body *frame.Body, flags, count int) (columns []Column) {
 	var table string
-	for i := range count {
+	for i := 0; i < count && body.Err == nil; i++ {
 		if i == 0 || flags&oneTable == 0 {
 			table = body.Text() + "." + body.Text()
 		}

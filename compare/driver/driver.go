@@ -6,6 +6,7 @@ package driver
 import (
 	"bufio"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -46,7 +47,7 @@ var levels = []string{
 
 // Request is one statement, and how it is sent.
 type Request struct {
-	Text string `json:"text"`
+	Text string `json:"text,omitempty"`
 	// Prepared sends PREPARE and then EXECUTE, in place of QUERY.
 	Prepared bool    `json:"prepared,omitempty"`
 	Values   []Value `json:"values,omitempty"`
@@ -57,6 +58,15 @@ type Request struct {
 	// Timestamp is the client's time for the write. With 0 the server chooses one.
 	Timestamp int64 `json:"timestamp,omitempty"`
 	Traced    bool  `json:"traced,omitempty"`
+}
+
+func (r Request) String() string {
+	text := r.Text
+	r.Text = ""
+	if rest, _ := json.Marshal(r); string(rest) != "{}" { // Plain data always has a JSON form.
+		text += " -- " + string(rest)
+	}
+	return text
 }
 
 // Value is bound to one marker. Nil bytes are null.

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"ringside/compare"
+	"ringside/compare/generate"
+	"ringside/compare/nodes"
+)
+
+// pair is one real node, and Ringside with one node.
+type pair struct {
+	cassandra, ringside compare.Server
+	close               func()
+}
+
+// startPair starts a stock node. With everything, both sides also ask for a login and allow materialized views.
+func startPair(cluster *nodes.Cluster, everything bool) (*pair, error) {
+	settings, script, flags := []string{"auto_snapshot: false"}, compare.OneNode, []string(nil)
+	if everything {
+		script, flags = compare.OneNodeWithViews, []string{"--auth"}
+		settings = append(settings, "materialized_views_enabled: true", "authenticator: PasswordAuthenticator",
+			"authorizer: CassandraAuthorizer", "network_authorizer: CassandraNetworkAuthorizer", "roles_validity: 0ms",
+			"permissions_validity: 0ms", "credentials_validity: 0ms", "-Dcassandra.superuser_setup_delay_ms=0",
+			"-Dcassandra.auth_bcrypt_gensalt_log2_rounds=4", "-Dcassandra.role_password_update_min_interval_in_ms=0")
+	}
+	if err := cluster.Start(1, settings...); err != nil {
+		return nil, err
+	}
+	cassandra := compare.Server(cluster.Addr(1))
+	logsIn := func() (bool, error) { return cassandra.Clear() == nil, nil }
+	if err := nodes.Await("the first login", logsIn); err != nil {
+		return nil, err
+	}
+	ringside, err := nodes.StartRingside(*binary, script, flags...)
+	if err != nil {
+		return nil, err
+	}
+	return &pair{cassandra, compare.Server(ringside.Addr(1)), ringside.Close}, nil
+}
+
+func compareOwn(cluster *nodes.Cluster) (int, error) {
+	scripts, err := compare.OwnScripts(os.DirFS("."))
+	if err != nil {
+		return 0, err
+	}
+	p, err := startPair(cluster, true)
+	if err != nil {
+		return 0, err
+	}
+	defer p.close()
+	var total compare.Tally
+	var recordings []*compare.Recording
+	for _, script := range scripts {
+		recording, err := compare.RecordTwice(p.cassandra, script.Work())
+		if err == nil {
+			err = p.check(recording, &total)
+		}
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", script.Name, err)
+		}
+		recordings = append(recordings, recording)
+	}
+	fmt.Printf("%d cases, lessons, challenges and pages of the docs. %v\n", len(scripts), total)
+	return len(total.Differences), save("own", recordings)
+}
+
+func compareGenerated(cluster *nodes.Cluster) (int, error) {
+	const perSchema, recordedPerSchema = 2000, 200
+	p, err := startPair(cluster, false)
+	if err != nil {
+		return 0, err
+	}
+	defer p.close()
+	var total compare.Tally
+	var recordings []*compare.Recording
+	count, next := perSchema, *seed
+	if *record {
+		count = recordedPerSchema
+	}
+	for ; total.Compared < *statements; next++ {
+		work := compare.Work{Name: fmt.Sprint("seed ", next), Requests: generate.Requests(next, count)}
+		recording, err := compare.Record(p.cassandra, work)
+		if err == nil {
+			err = p.check(recording, &total)
+		}
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", work.Name, err)
+		}
+		if *record {
+			recordings = append(recordings, recording)
+		}
+	}
+	fmt.Printf("Seeds %d to %d. %v\n", *seed, next-1, total)
+	return len(total.Differences), save("generated", recordings)
+}
+
+// check prints each undeclared difference. It shrinks the first few, because that takes many runs.
+func (p *pair) check(recording *compare.Recording, total *compare.Tally) error {
+	const mostShrunk = 5
+	tally, err := recording.Check(p.ringside)
+	for i := 0; i < len(tally.Differences) && err == nil; i++ {
+		shown := &tally.Differences[i]
+		if i == 0 && len(total.Differences) < mostShrunk {
+			shown, err = shown.Shrink(p.cassandra, p.ringside)
+		}
+		fmt.Println(shown)
+	}
+	total.Add(tally)
+	return err
+}
+
+func save(name string, recordings []*compare.Recording) error {
+	if !*record {
+		return nil
+	}
+	return compare.Save("compare/testdata/"+name+".json.gz", recordings)
+}

@@ -1,0 +1,64 @@
+package compare
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+
+	"ringside/compare/driver"
+)
+
+// Work is requests that start from a server without keyspaces.
+type Work struct {
+	Name     string           `json:"name"`
+	Requests []driver.Request `json:"requests"`
+}
+
+// Recording is work with Cassandra's answers.
+type Recording struct {
+	Work
+	// An answer is nil if Cassandra gives another one each time.
+	Answers []*driver.Answer `json:"answers"`
+}
+
+// Record has Cassandra answer the work.
+func Record(cassandra Server, work Work) (*Recording, error) {
+	answers, err := cassandra.Answer(work.Requests)
+	return &Recording{work, answers}, err
+}
+
+// RecordTwice is Record for work that may call now() or uuid(). It keeps the answers that were the same both times.
+func RecordTwice(cassandra Server, work Work) (*Recording, error) {
+	first, err := Record(cassandra, work)
+	if err != nil {
+		return nil, err
+	}
+	again, err := cassandra.Answer(work.Requests)
+	for i, answer := range again {
+		if answer.String() != first.Answers[i].String() {
+			first.Answers[i] = nil
+		}
+	}
+	return first, err
+}
+
+// Save writes recordings as compressed JSON.
+func Save(path string, recordings []*Recording) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	packed, _ := gzip.NewWriterLevel(file, gzip.BestCompression) // The level is a valid one.
+	return errors.Join(json.NewEncoder(packed).Encode(recordings), packed.Close(), file.Close())
+}
+
+// Load reads what Save wrote.
+func Load(file io.Reader) (recordings []*Recording, err error) {
+	unpacked, err := gzip.NewReader(file)
+	if err == nil {
+		err = json.NewDecoder(unpacked).Decode(&recordings)
+	}
+	return recordings, err
+}

@@ -1,0 +1,94 @@
+package compare
+
+import (
+	"bytes"
+	"encoding/binary"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ringside/compare/driver"
+	"ringside/engine/wire/frame"
+)
+
+// steady removes from an answer what a real server does not say in the same way twice.
+func steady(answer *driver.Answer) {
+	hideClock(answer)
+	for i := range answer.Columns {
+		answer.Columns[i].Name = oneJSONName(answer.Columns[i].Name)
+	}
+	for _, row := range answer.Rows {
+		if bytes.Contains(row[0], []byte("system.tojson")) {
+			row[0] = []byte(oneJSONName(string(row[0])))
+		}
+		for i, value := range row {
+			hideNaNSign(value, answer.Columns[i].Type)
+		}
+	}
+	if e := answer.Error; e != nil {
+		e.Message = sortMatches(signature, oneJSONName(e.Message))
+		e.Message = columnSet.ReplaceAllStringFunc(e.Message, func(set string) string { return sortMatches(word, set) })
+	}
+}
+
+// oneJSONName is needed because Cassandra calls to_json by the name under which any client first used it on that type.
+func oneJSONName(text string) string {
+	return strings.ReplaceAll(text, "system.tojson", "system.to_json")
+}
+
+// hideClock makes the times of cells the same in every run. A write time near the present becomes 0, and a TTL is
+// rounded up to 1,000 seconds.
+func hideClock(answer *driver.Answer) {
+	for i, column := range answer.Columns {
+		if !strings.Contains(column.Name, "writetime(") && !strings.Contains(column.Name, "ttl(") {
+			continue
+		}
+		for _, row := range answer.Rows {
+			for _, value := range numbersIn(row[i], strings.HasPrefix(column.Type, "list<")) {
+				switch len(value) {
+				case 4:
+					binary.BigEndian.PutUint32(value, (binary.BigEndian.Uint32(value)+999)/1000*1000)
+				case 8:
+					if micros := binary.BigEndian.Uint64(value); micros > 1.7e15 && micros < 3e15 {
+						clear(value)
+					}
+				}
+			}
+		}
+	}
+}
+
+func numbersIn(value []byte, isList bool) (numbers [][]byte) {
+	if !isList || value == nil {
+		return [][]byte{value}
+	}
+	body := frame.NewBody(value)
+	for range body.Int() {
+		numbers = append(numbers, body.Bytes())
+	}
+	return numbers
+}
+
+// Some refusals list overloads or columns in an order that changes when Cassandra restarts.
+var (
+	signature = regexp.MustCompile(`system\.[\w"]+ : \(.*?\) -> \w+`)
+	columnSet = regexp.MustCompile(`\w+( ,\w+)+`)
+	word      = regexp.MustCompile(`\w+`)
+)
+
+func sortMatches(pattern *regexp.Regexp, text string) string {
+	sorted := slices.Sorted(slices.Values(pattern.FindAllString(text, -1)))
+	return pattern.ReplaceAllStringFunc(text, func(string) (next string) {
+		next, sorted = sorted[0], sorted[1:]
+		return next
+	})
+}
+
+// hideNaNSign clears the sign of a NaN, which depends on the processor that worked it out.
+func hideNaNSign(value []byte, typeName string) {
+	for name, nan := range map[string][]byte{"double": {0xff, 0xf8, 7: 0}, "float": {0xff, 0xc0, 3: 0}} {
+		for strings.Contains(typeName, name) && bytes.Contains(value, nan) {
+			value[bytes.Index(value, nan)] = 0x7f
+		}
+	}
+}

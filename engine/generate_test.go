@@ -169,7 +169,7 @@ func TestTrafficOptions(t *testing.T) {
 		"CREATE TABLE a (k int, c int, v int, PRIMARY KEY (k, c)); CREATE TABLE b (c int PRIMARY KEY, v int);")
 	got := l.must("sim generate a,b rows=200 over=1m k=1 repeats=10% reads=150% read=row read='SELECT v FROM a " +
 		"WHERE k = 1 AND c = :c'").Text
-	want := "Sent 200 rows, 20 repeats and 300 reads to k.a and k.b over 1m."
+	want := "Sent 200 rows, 20 repeats and 300 reads to k.a and k.b over 1 minute."
 	if got != want || l.count("a") != 200 || l.count("b") != 200 {
 		t.Errorf("got %q, with %d and %d rows", got, l.count("a"), l.count("b"))
 	}

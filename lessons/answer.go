@@ -66,7 +66,7 @@ func (t *Task) bestTry(d *design, query int, tries [][]answerTo, spare []stateme
 	if best.text != "" {
 		return best
 	}
-	best.why = "You have not run a SELECT that answers this yet."
+	best.why = "You have not yet run a successful SELECT for this."
 	if len(spare) == 0 || len(q.Given) == 0 {
 		return best
 	}

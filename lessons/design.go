@@ -188,14 +188,14 @@ func (t *Task) probeDesign(p probe, d *design) string {
 			return "The checker ran " + quote(last.Command) + ". " + why
 		}
 		if missing {
-			why = cmp.Or(why, "This is checked once you have a write, and a SELECT for each question.")
+			why = cmp.Or(why, "This is checked after you run a write, and a SELECT for each question.")
 		}
 		if why != "" {
 			return why
 		}
 	}
 	if !counts {
-		return "This is checked once your design returns the right rows."
+		return "This is checked when your design returns the right rows."
 	}
 	return ""
 }

@@ -113,7 +113,7 @@ func TestAReasonIsAboutTheCommandThatWasMeant(t *testing.T) {
 	task := openBuiltIn(t, "06-buckets.md", "size-the-bucket")
 	solution := task.challenge.Solution
 	first := task.Judge([]string{solution[:strings.LastIndex(solution, "SELECT")]}).Findings
-	if !first[0].Met || first[1].Why != "You have not run a SELECT that answers this yet." {
+	if !first[0].Met || first[1].Why != "You have not yet run a successful SELECT for this." {
 		t.Errorf("got %+v", first[:2])
 	}
 	first = openBuiltIn(t, "05-scatter-gather.md", "tame-a-query").

@@ -158,8 +158,12 @@ func (s *sample) mistake(q *Query, rows [][]*string, columns []int) string {
 			count(len(rows[0]), "column"), strings.Join(q.returns, ", "))
 	}
 	if len(rows) != s.limit {
-		return fmt.Sprintf("%s, your SELECT returned %s, but it should return %s.",
+		text := fmt.Sprintf("%s, your SELECT returned %s, but it should return %s.",
 			s.describe(q), count(len(rows), "row"), count(s.limit, "row"))
+		if len(rows) > 0 && len(rows) < s.limit {
+			text += " Check the SELECT, and whether two rows got the same primary key."
+		}
+		return text
 	}
 	if absent := slices.Index(columns, -1); absent >= 0 && len(rows) > 0 {
 		return fmt.Sprintf("%s, no column of your SELECT had the right values of %s.", s.describe(q), q.returns[absent])
@@ -180,7 +184,7 @@ func (s *sample) mistake(q *Query, rows [][]*string, columns []int) string {
 		text := fmt.Sprintf("%s, row %d of your SELECT was %s, but it should be %s.",
 			s.describe(q), i+1, showRow(row), showRow(s.want[i]))
 		rightRow := func(other []*string) bool { return asJSON(other) == asJSON(s.want[i]) }
-		if slices.ContainsFunc(rows, rightRow) && len(unused[key]) > 0 {
+		if slices.ContainsFunc(rows[i:], rightRow) && len(unused[key]) > 0 {
 			text += " Check the order of the rows."
 		} else if len(unused[key]) > 0 {
 			text += " Check the order of the rows. If it is right, check whether two rows got the same primary key."

@@ -76,7 +76,7 @@ func TestDesignChallenges(t *testing.T) {
 		{"the same tables, written otherwise", []string{table, edit(write, ":temp", "0"), three, since},
 			"not met: A station's"},
 		{"no write", []string{table, three, since}, "uses the markers"},
-		{"no second SELECT", []string{table, write, three}, "a given time. You have not run a SELECT"},
+		{"no second SELECT", []string{table, write, three}, "a given time. You have not yet run a successful SELECT"},
 		{"a refused SELECT", []string{table, write, edit(three, "d = :day", "h = 1")},
 			"Your latest SELECT was refused"},
 		{"the wrong way round", []string{edit(table, "DESC", "ASC"), write, three, since},
@@ -89,7 +89,7 @@ func TestDesignChallenges(t *testing.T) {
 			"not met: A station's"},
 		{"rows that overwrite each other", []string{
 			"CREATE TABLE r (s text, d date, at timestamp, t double, h int, PRIMARY KEY ((s, d)));", write, three,
-		}, "your SELECT returned 1 row"},
+		}, "whether two rows got the same primary key."},
 		{"a forbidden clause", []string{table, write, edit(three, ";", " ALLOW FILTERING;"), since},
 			"not met: No filtering"},
 	})

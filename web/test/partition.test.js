@@ -66,7 +66,7 @@ test("replicas keep their rows level, and a read of all of them is drawn while t
 
   await screen.press("Delete row", "DELETE FROM ks.t WHERE p = 1 AND c = 3;");
   await screen.run("CONSISTENCY ALL\nSELECT * FROM t WHERE p = 1;");
-  await shows(partition, "The read took 2 rows");
+  await shows(partition, "The query read 2 rows");
   assert.equal(await answer.count(), 0);
 
   await screen.run(

@@ -92,13 +92,12 @@ function plainSummary({ events = [], stats, rows }, scene, inside) {
   const isOrdinary = events.every(({ kind, lost, verb }) => ordinary.includes(kind) && !lost && verb !== "prepare");
   if (!stats?.nodes.length || !isOrdinary) return undefined;
   if (inside) return nodeSummary(events, scene);
-  if (cluster.consistency !== "ONE") return undefined;
   if (events.some(({ kind }) => kind === "merge" || kind === "sweep")) {
     const opened = `The read asked ${list(stats.nodes)}, and opened ${count(stats.partitions, "partition")}.`;
     const returned = (rows ?? []).length.toLocaleString("en");
     return `${opened} It read ${count(stats.rows_scanned, "row")} and returned ${returned}.`;
   }
-  if (routes.length !== 1 || routes[0].key !== partition?.key) return undefined;
+  if (cluster.consistency !== "ONE" || routes.length !== 1 || routes[0].key !== partition?.key) return undefined;
   return partition && `The write went to the partition ${keyText(partition)} on ${list(stats.nodes)}.`;
 }
 
@@ -113,13 +112,17 @@ function summary(result, scene, manner) {
   const { events = [], error, text } = result;
   // When every node did the same thing, the one that is open speaks for them.
   const last = events.findLast(({ kind }) => kind !== "answer");
+  // A node that starts or stops may also compact, but that is not what the command was for.
+  const state = manner === "plain" && last?.kind === "compact" && events.findLast(({ kind }) => kind === "state");
   const told =
     events.findLast(({ kind }) => kind === "done" || kind === "timeout") ??
     events.findLast(({ kind, node }) => kind === last?.kind && node === scene.query.node) ??
     last;
   if (error && !result.command) return `${error.message}.`;
   if (error?.class === "Unavailable") return "Too few replicas can be reached, so the request is refused.";
+  if (error?.class === "ReadFailure") return "A replica could not finish the read, so the query failed.";
   if (error) return told?.text ?? "The command was refused, and nothing changed.";
+  if (state) return state.text;
   const answer = events.findLast(({ kind }) => kind === "answer");
   if (answer && hasDelays(scene) && !result.race && manner !== "inside") return answerSentence(answer);
   const plain = manner === "detailed" ? undefined : plainSummary(result, scene, manner === "inside");

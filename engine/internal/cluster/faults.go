@@ -47,7 +47,7 @@ func (c *Cluster) Stop(n *Node, state State, log *event.Log) error {
 		logState(log, n, "%s crashed, and lost its memtables with %s. Its commit log and SSTables are on disk.",
 			n.Name, event.Count(lost, "row"))
 	} else {
-		logState(log, n, "%s flushed its memtables and has %s. The others see it as down.", n.Name, state)
+		logState(log, n, "%s saved its data on disk, and has %s. The other nodes see it as down.", n.Name, state)
 	}
 	return nil
 }

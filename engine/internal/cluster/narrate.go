@@ -224,11 +224,13 @@ func (r *Request) summariseWrite(writes []partitionWrite) {
 		return
 	}
 	stats, p, sent := r.Stats(), &writes[0].plan, "the write"
+	awaited := event.Count(total(p.demands), "answer")
 	if stats.Partitions > 1 {
 		sent = "writes for " + event.Count(stats.Partitions, "partition")
+		awaited += " for each partition"
 	}
-	r.summarise("%s sent %s to %s, and at %s waited for %s.",
-		r.coordinator.Name, sent, crowd(stats.Nodes), p.level, event.Count(total(p.demands), "acknowledgement"))
+	r.summarise("%s sent %s to %s. It waited for %s (level %s).",
+		r.coordinator.Name, sent, crowd(stats.Nodes), awaited, p.level)
 }
 
 func (r *Request) summariseRead(cmd *read.Command, returned int) {

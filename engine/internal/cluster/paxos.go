@@ -60,7 +60,7 @@ func (r *Request) CompareAndSet(cmd *read.Command, decide func(current *row.Part
 		return err
 	}
 	if chosen.encoded == nil {
-		r.summarise("The condition did not hold on a serial quorum's data, so nothing was written.")
+		r.summarise("The IF condition was false, so nothing was written.")
 		return nil
 	}
 	r.c.written.add(update)

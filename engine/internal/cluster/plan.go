@@ -75,7 +75,7 @@ func (p *plan) unavailable(coordinator *Node, short demand, have int) error {
 	cause := fmt.Sprintf("the keyspace has only %s%s. Lower the level, or change the replication factor or the cluster",
 		event.Count(have, "replica"), where)
 	if len(missing) > 0 {
-		cause = fmt.Sprintf("%s sees %d alive: it cannot reach %s. Restore that with sim start or sim heal",
+		cause = fmt.Sprintf("%s can reach %d. It cannot reach %s. End the failure with sim start or sim heal",
 			coordinator.Name, have, list(missing))
 		if have > 0 {
 			cause += ", or lower the level"
@@ -87,7 +87,7 @@ func (p *plan) unavailable(coordinator *Node, short demand, have int) error {
 	}
 	refusal := fault.Unavailable.Errorf("%s", message)
 	refusal.Shortfall = &fault.Shortfall{Level: p.level.String(), Required: short.count, Received: have}
-	return refusal.Hintf("%s needs %s%s, and %s. Those replicas were sent nothing.",
+	return refusal.Hintf("%s needs %s%s, but %s. The request was not sent to those replicas.",
 		p.level, event.Count(short.count, "replica"), where, cause)
 }
 

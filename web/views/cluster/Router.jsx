@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { classes, count } from "../../ui/format.js";
+import { classes } from "../../ui/format.js";
 import { anchor, flyCopies } from "../../ui/motion.js";
 import { brief } from "../rows/shape.js";
 import { placed } from "./layout.js";
@@ -47,7 +47,7 @@ export function Router({ rect, line, cluster, routed, scanning, cue }) {
             </span>
             {teaching && (
               <span class={classes("router-step", stage < 3 && "waiting")} data-is="remainder">
-                <small>÷ {count(cluster.nodes.length, "node")} leaves</small>
+                <small>divided by {cluster.nodes.length} gives</small>
                 <code>remainder {remainderOf(cluster, routed.owner)}</code>
               </span>
             )}

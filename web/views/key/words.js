@@ -4,7 +4,7 @@ import { count, list } from "../../ui/format.js";
 /** @import { Plan } from "../../engine/inspection" */
 
 export const introduction =
-  "Move a column. Cassandra cannot change a key, so this makes a new table and copies the rows.";
+  "Cassandra cannot change a key. When you move a column, the rows are copied to a new table.";
 
 /** @param {Plan} plan @param {string} fate */
 const counted = ({ landings }, fate) => landings.filter((landing) => landing.fate === fate).length;

@@ -178,10 +178,17 @@ function Summary({ partition, lines, slice }) {
   const stored = lines.filter(({ kind }) => kind === "row").length;
   const [live, spanned] = [liveAmong(lines), liveAmong(slice.lines)];
   const isWhole = !earlier && !later && lines.length === partition.lines.length;
-  const rows = live < stored ? `${count(live, "live row")} and ${stored - live} dead` : count(live, "row");
+  const rows =
+    live < stored
+      ? `${count(live, "live row")} and ${count(stored - live, "deleted or expired row")}`
+      : count(live, "row");
   return (
     <span data-is="facts">
-      {slice.count === undefined ? rows + (isWhole ? "" : " shown") : <b>The read took {count(slice.count, "row")}</b>}
+      {slice.count === undefined ? (
+        (isWhole ? "" : "Shown here: ") + rows
+      ) : (
+        <b>The query read {count(slice.count, "row")}</b>
+      )}
       {slice.count !== undefined && slice.count < spanned && ` of the ${spanned} beside the bar`}
       {isWhole &&
         slots > 0 &&

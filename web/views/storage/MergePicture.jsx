@@ -32,10 +32,9 @@ const leastHeight = 96;
 /** A compaction, line by line: its inputs on the left, and what it writes on the right. @param {Props} props */
 export function MergePicture(props) {
   const { scene, table, merge, at, onStep } = props;
-  const fates = at === undefined && scene.storage.compaction ? `: ${scene.storage.compaction.fates.join(", ")}` : "";
   const tools = onStep && merge.total > 0 && <Stepper at={at} total={merge.total} onStep={onStep} />;
   return (
-    <Frame scene={scene} note={`compaction of ${table.name}${fates}`} tools={tools}>
+    <Frame scene={scene} note={`compaction of ${table.name}`} tools={tools}>
       {(size) => {
         if (merge.steps.length === 0) return <Unread ids={merge.unread} />;
         if (size.height >= leastHeight) return <Files {...props} size={size} />;

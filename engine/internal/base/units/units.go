@@ -87,6 +87,25 @@ func Time(micros int64) string {
 	return text.String()
 }
 
+var timeNouns = map[string]string{"d": "day", "h": "hour", "m": "minute", "s": "second", "ms": "millisecond"}
+
+// TimeInWords writes a span that is not negative for a sentence: 1 hour 30 minutes.
+func TimeInWords(micros int64) string {
+	var parts []string
+	for _, u := range timeUnits {
+		if n := micros / u.size; n == 1 {
+			parts = append(parts, "1 "+timeNouns[u.suffix])
+		} else if n > 1 {
+			parts = append(parts, strconv.FormatInt(n, 10)+" "+timeNouns[u.suffix]+"s")
+		}
+		micros %= u.size
+	}
+	if len(parts) == 0 {
+		return "0 seconds"
+	}
+	return strings.Join(parts, " ")
+}
+
 // Latency writes a short span of microseconds in milliseconds: 0.65 ms, 160.5 ms.
 // It rounds as the page does, so that a sentence and the figure beside it agree.
 func Latency(micros int64) string {

@@ -25,6 +25,7 @@ func TestSpansOfTime(t *testing.T) {
 func TestPrinting(t *testing.T) {
 	for _, c := range [][2]string{
 		{Time(0), "0s"}, {Time(-5 * Second), "-5s"}, {Time(Day + 90*Minute), "1d1h30m"},
+		{TimeInWords(0), "0 seconds"}, {TimeInWords(Day + 30*Minute), "1 day 30 minutes"},
 		{Size(1023), "1023 bytes"}, {Size(4936), "4.82 KiB"},
 		{Size(1 << 20), "1 MiB"}, {ExactSize(1536 * KiB), "1536KiB"},
 		{Number(999), "999"}, {Number(1000), "1,000"}, {Number(-123456), "-123,456"}, {Number(1234567), "1,234,567"},

@@ -53,12 +53,12 @@ func (c *call) repair() error {
 }
 
 func repairSummary(r cluster.RepairReport) string {
-	text := "The replicas' Merkle trees all match, so nothing was streamed."
+	text := "The repair found no differences between the replicas, so they sent no data."
 	switch {
 	case r.Ranges == 0:
 		return "There are no replicas to compare."
 	case r.Partitions > 0:
-		text = "The replicas' Merkle trees differed, so they streamed " + event.Count(r.Partitions, "partition") +
+		text = "The repair found differences, so the replicas sent " + event.Count(r.Partitions, "partition") +
 			" to each other."
 	}
 	if r.Skipped > 0 {

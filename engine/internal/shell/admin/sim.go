@@ -254,10 +254,10 @@ func (c *call) wait() error {
 	note(event.Compact, "compaction", "ran")
 	meanwhile := ""
 	if len(happened) > 0 && !c.log.Truncated {
-		meanwhile = " Meanwhile " + event.List(happened) + "."
+		meanwhile = " During that time, " + event.List(happened) + "."
 	}
-	c.conclude("%s later, the clock reads %s.%s",
-		units.Time(micros), time.UnixMicro(c.cluster.Now()).UTC().Format(time.DateTime), meanwhile)
+	c.conclude("After %s, the clock reads %s.%s",
+		units.TimeInWords(micros), time.UnixMicro(c.cluster.Now()).UTC().Format(time.DateTime), meanwhile)
 	return nil
 }
 

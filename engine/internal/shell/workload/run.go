@@ -266,7 +266,7 @@ func (r *Run) Finish() (*expr.Result, string, error) {
 		names = append(names, table.FullName())
 	}
 	took := max((c.Now()-r.start)/units.Second*units.Second, r.timeBefore(r.part+1)) - r.timeBefore(r.part)
-	text := "Sent " + event.List(parts) + " to " + event.List(names) + " over " + units.Time(took) + "."
+	text := "Sent " + event.List(parts) + " to " + event.List(names) + " over " + units.TimeInWords(took) + "."
 	if r.failed > 0 {
 		r.request.Warn(fmt.Sprintf("%s failed, the first with %s: %s",
 			event.Count(int(r.failed), "request"), r.firstFailure.Class, r.firstFailure.Message))

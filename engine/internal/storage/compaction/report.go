@@ -54,3 +54,33 @@ func (r *Report) Fates() []string {
 	add(len(r.DroppedWhole), event.Count(len(r.DroppedWhole), "fully expired SSTable")+" deleted unread")
 	return fates
 }
+
+// Outcome says in whole sentences what became of the cells.
+func (r *Report) Outcome() string {
+	done := []string{"kept " + event.Count(r.Kept, "cell")}
+	add := func(n int, verb, noun string) {
+		if n > 0 {
+			done = append(done, verb+" "+event.Count(n, noun))
+		}
+	}
+	if r.counters {
+		add(r.Shadowed, "merged or removed", "old cell")
+	} else {
+		add(r.Shadowed, "removed", "old cell")
+	}
+	add(r.Expired, "found", "expired cell")
+	add(r.Purged, "purged", "tombstone")
+	add(len(r.DroppedWhole), "deleted", "fully expired SSTable")
+	text := "It " + event.List(done) + "."
+	if r.HeldByGrace > 0 {
+		text += " It kept " + event.Count(r.HeldByGrace, "tombstone") + ", because the grace period is not over."
+	}
+	if r.HeldByOverlap > 0 {
+		text += " It could not purge " + event.Count(r.HeldByOverlap, "tombstone") + " because of " +
+			event.List(r.HeldBy) + "."
+	}
+	return text
+}
+
+// NeedsReason is false if the command that the user typed already says why these SSTables were compacted.
+func (r *Report) NeedsReason() bool { return !r.Cleanup && r.Reason != everySSTable }

@@ -156,10 +156,12 @@ func overlapping(tables, group []*sstable.SSTable) []*sstable.SSTable {
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
+const everySSTable = "nodetool compact takes every SSTable"
+
 func (c *Context) majorReason() string {
 	switch {
 	case len(c.SSTables) == len(c.All):
-		return "nodetool compact takes every SSTable"
+		return everySSTable
 	case c.SSTables[0].Repaired:
 		return "nodetool compact takes the repaired SSTables by themselves"
 	default:

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
@@ -115,7 +114,7 @@ func (s *Store) Compact(env Env, task *compaction.Task) error {
 	if task.Promote {
 		s.files[s.find(first)].SSTable = atLevel(first, task.Level)
 		s.logCompaction(env, &compaction.Report{Reason: task.Reason, Inputs: []int{first.ID}, Outputs: []int{first.ID}},
-			fmt.Sprintf("%s moved SSTable %d up to L%d without rewriting it", env.Node, first.ID, task.Level))
+			fmt.Sprintf("%s moved SSTable %d up to L%d without rewriting it.", env.Node, first.ID, task.Level))
 		return nil
 	}
 	ctx := s.context(env, first.Repaired)
@@ -136,11 +135,22 @@ func (s *Store) Compact(env Env, task *compaction.Task) error {
 	report.Outputs = compaction.IDs(outputs)
 	s.record(ctx, task, outputs, report)
 	if env.Log.On() {
-		s.logCompaction(env, &report, fmt.Sprintf("%s compacted %s of %s into %s: %s",
-			env.Node, sstableList(report.Inputs), s.Table.Name, sstableList(report.Outputs),
-			strings.Join(report.Fates(), ", ")))
+		s.logCompaction(env, &report, s.describeCompaction(env.Node, &report))
 	}
 	return nil
+}
+
+func (s *Store) describeCompaction(node string, report *compaction.Report) string {
+	if report.Disowned > 0 {
+		return fmt.Sprintf("%s removed %s of %s, because it no longer owns their tokens. %s",
+			node, event.Count(report.Disowned, "cell"), s.Table.Name, report.Outcome())
+	}
+	into := " into " + sstableList(report.Outputs)
+	if len(report.Outputs) == 0 {
+		into = ", and wrote no new file"
+	}
+	return fmt.Sprintf("%s compacted %s of %s%s. %s",
+		node, sstableList(report.Inputs), s.Table.Name, into, report.Outcome())
 }
 
 // record adds a finished compaction to the metrics and the history.
@@ -157,12 +167,15 @@ func (s *Store) record(
 	}
 }
 
-func (s *Store) logCompaction(env Env, report *compaction.Report, outcome string) {
+func (s *Store) logCompaction(env Env, report *compaction.Report, text string) {
 	if env.Log.On() {
+		if report.NeedsReason() {
+			text += " The reason is that " + report.Reason + "."
+		}
 		env.Log.Add(event.Event{
 			Kind: event.Compact, Node: env.Node, Table: s.Table.FullName(),
 			Inputs: report.Inputs, Outputs: report.Outputs,
-			Reason: report.Reason, Cleanup: report.Cleanup, Text: outcome + ". Why: " + report.Reason + ".",
+			Reason: report.Reason, Cleanup: report.Cleanup, Text: text,
 		})
 	}
 }
@@ -170,8 +183,6 @@ func (s *Store) logCompaction(env Env, report *compaction.Report, outcome string
 func sstableList(ids []int) string {
 	const longest = 6
 	switch {
-	case len(ids) == 0:
-		return "nothing"
 	case len(ids) == 1:
 		return "SSTable " + strconv.Itoa(ids[0])
 	case len(ids) > longest:

@@ -53,7 +53,7 @@ func (d *deferredFile) Next() (*row.Row, error) {
 func (r *reader) skipUnreached() {
 	for i := range r.deferred {
 		if d := &r.deferred[i]; !d.opened {
-			r.skip(d.file, "the read stopped before its clustering bounds")
+			r.skip(d.file, "the read stopped before its first row")
 		}
 	}
 }

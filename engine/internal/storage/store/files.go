@@ -42,7 +42,7 @@ func (s *Store) Flush(env Env, reason string) error {
 	if env.Log.On() {
 		env.Log.Add(event.Event{
 			Kind: event.Flush, Node: env.Node, Table: s.Table.FullName(), SSTable: t.ID, Count: t.Rows, Reason: reason,
-			Text: fmt.Sprintf("%s flushed %s of %s to SSTable %d (%s): %s.",
+			Text: fmt.Sprintf("%s flushed %s of %s to SSTable %d (%s), because %s.",
 				env.Node, flushedRows(flushed, t), s.Table.Name, t.ID, units.Size(t.Bytes()), reason),
 		})
 	}

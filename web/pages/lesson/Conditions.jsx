@@ -45,11 +45,13 @@ export function Conditions({ challenge, findings = [], withPoints }) {
  * @param {{query: NonNullable<Challenge["queries"]>[number]}} props */
 function Wanted({ query: { returns, listed } }) {
   if (returns.length + listed.length === 0) return null;
+  // A total may come from a counter, so the student need not write the function.
+  const verb = returns.some((value) => value.startsWith("sum(")) ? "The result must equal" : "Select";
   return (
     <p class="quiet">
       {returns.length > 0 && (
         <>
-          Select <code>{returns.join(", ")}</code>.{" "}
+          {verb} <code>{returns.join(", ")}</code>.{" "}
         </>
       )}
       {listed.length > 0 && (

@@ -24,7 +24,7 @@ var historySigns = signs{
 	"a cleanup removes data":                "no longer owns their",
 	"a bloom filter is wrong":               "a false positive",
 	"newer data ends a read":                "newer data already answers",
-	"clustering bounds skip an SSTable":     "all outside the slice",
+	"clustering bounds skip an SSTable":     "bounds miss the slice",
 	"a limit leaves an SSTable unopened":    "stopped before its first row",
 	"a partition tombstone ends a read":     "older than the partition tombstone",
 	"the row cache answers":                 `"row-cache"`,

@@ -138,13 +138,13 @@ func (p *partitionSources) add(stream *row.Stream) (err error) {
 func (p *partitionSources) rulesOut(t *sstable.SSTable, key row.Key) string {
 	switch {
 	case !t.Spans(key):
-		return "the key is outside its range of keys"
+		return "key is outside its key range"
 	case p.deletion.Exists() && t.MaxTimestamp < p.deletion.Timestamp:
 		return "all of it is older than the partition tombstone"
 	case p.named != nil && p.settled(t.MaxTimestamp):
 		return "newer data already answers the query"
 	case t.PartitionDeletions == 0 && !(p.statics && t.HasStatic) && !p.selection.Meets(p.table, t.Covered):
-		return "its rows are all outside the slice"
+		return "its clustering bounds miss the slice"
 	default:
 		return ""
 	}

@@ -52,7 +52,6 @@ func startCassandra(cluster *nodes.Cluster, shape string, now time.Time) (*cassa
 	}
 	defer model.server.Close()
 	c := &cassandra{Cluster: cluster, size: len(model.server.Nodes())}
-	c.Crashable = true
 	err = c.setClock(now)
 	for n := 1; n <= c.size && err == nil; n++ {
 		var place []string

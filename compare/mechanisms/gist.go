@@ -10,7 +10,8 @@ import (
 var (
 	// facts are the parts of nodetool's output that depend neither on sizes in bytes nor on identifiers.
 	facts = regexp.MustCompile(`(?m)^(n\d|(not |partially )?running|Current compaction throughput.*)$|` +
-		`Percent repaired: .*|No repair is needed for keyspace 'ks'|Endpoint not alive|Not enough live nodes.*|` + notePrefix + `.*`)
+		`Percent repaired: .*|No repair is needed for keyspace 'ks'|Endpoint not alive|Not enough live nodes.*|` +
+		notePrefix + `.*`)
 	address        = regexp.MustCompile(`(?m)^127\.0\.0\.`)
 	partlyRepaired = regexp.MustCompile(`Percent repaired: [1-9]\d?\.\d+`)
 )

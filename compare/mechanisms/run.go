@@ -53,7 +53,11 @@ func Record(cluster *nodes.Cluster, scripts []Script) iter.Seq2[Recording, error
 	byShape := func(a, b Script) int { return strings.Compare(order(a), order(b)) }
 	scripts = slices.SortedStableFunc(slices.Values(scripts), byShape)
 	return func(yield func(Recording, error) bool) {
-		defer cluster.Close()
+		cluster.Crashable = true
+		defer func() {
+			cluster.Close()
+			cluster.Crashable = false
+		}()
 		var c *cassandra
 		var err error
 		for i, script := range scripts {

@@ -74,7 +74,10 @@ func (s Script) Obstacle() string {
 	if !possibleShape.MatchString(s.Shape) {
 		return "sim reset " + s.Shape
 	}
-	coordinator, losing := "n1", []string{}
+	if s.Shape != "nodes=1" && s.mentions(" counter") && (s.mentions("sim drop") || s.mentions("sim wipe")) {
+		return "a fault in an increment, whose leader Cassandra picks by chance"
+	}
+	coordinator, losing, outage := "n1", []string{}, time.Duration(0)
 	for _, command := range s.Commands {
 		words := strings.Fields(command)
 		switch {
@@ -84,8 +87,11 @@ func (s Script) Obstacle() string {
 			coordinator, losing = words[2], nil
 		case words[0] == "sim" && words[1] == "drop":
 			losing = append(losing, strings.Split(words[2], ",")...)
-		case words[0] == "sim" && words[1] == "wait" && s.mentions("sim stop") && outlastsHintWindow(words[2]):
-			return command + ", as the hint window follows real time"
+		case words[0] == "sim" && words[1] == "wait" && s.mentions("sim stop") && !strings.HasSuffix(words[2], "d"):
+			// Waits of days are about gc_grace_seconds, which follows the wall clock.
+			if outage += duration(words[2]); outage > 3*time.Hour {
+				return "an outage past the hint window, which follows real time"
+			}
 		case words[0] != "sim" && slices.Contains(losing, coordinator):
 			return "sim drop " + coordinator + ", as a coordinator sends itself no message"
 		}
@@ -95,10 +101,6 @@ func (s Script) Obstacle() string {
 
 func (s Script) mentions(text string) bool {
 	return slices.ContainsFunc(s.Commands, func(command string) bool { return strings.Contains(command, text) })
-}
-
-func outlastsHintWindow(wait string) bool {
-	return strings.HasSuffix(wait, "h") && duration(wait) > 3*time.Hour
 }
 
 // duration reads the argument of sim wait.

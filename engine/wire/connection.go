@@ -35,7 +35,7 @@ type connection struct {
 	addressing addressing
 	// isDriver says that the client gave a driver's name, so it reads the system tables without being asked to.
 	isDriver bool
-	phase      phase
+	phase    phase
 	// user is empty unless the server asks for a login.
 	user, keyspace string
 	// events is nil until REGISTER.

@@ -19,6 +19,7 @@ const (
 	protocolError  = 0x000a
 	credentialsBad = 0x0100
 	overloaded     = 0x1001
+	truncateError  = 0x1003
 	notPrepared    = 0x2500
 )
 
@@ -85,6 +86,11 @@ func (c *connection) appendError(out *frame.Builder, e *fault.Error) {
 	}
 	if slices.Contains(ownClasses, class) {
 		message = strings.TrimSpace(ownPrefix + strings.TrimSuffix(message, ".") + ". " + e.Hint)
+	}
+	if short.WriteType == fault.Truncation {
+		out.Int(truncateError)
+		out.Text("Error during truncate: " + message)
+		return
 	}
 	out.Int(errorCodes[class])
 	out.Text(message)

@@ -29,6 +29,7 @@ type suite struct {
 
 var suites = []suite{
 	{"own", compareOwn}, {"clients", compareClients}, {"generated", compareGenerated},
+	{"storage", compareStorage}, {"mechanisms", compareMechanisms},
 }
 
 func main() {

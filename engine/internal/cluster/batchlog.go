@@ -29,11 +29,7 @@ func (c *Cluster) decode(w storedWrite) (mutation, error) {
 
 // writeLogged first copies a batch to other nodes, which finish it if the coordinator does not.
 func (r *Request) writeLogged(writes []partitionWrite) error {
-	keepers := r.batchKeepers()
-	if len(keepers) == 0 {
-		return r.noKeepers()
-	}
-	holders, err := r.copyBatch(keepers, &writes[0])
+	holders, err := r.copyBatch(r.batchKeepers(), &writes[0])
 	if err == nil {
 		err = r.replicate(writes, LoggedBatch)
 	}

@@ -172,7 +172,7 @@ func (r *Request) Truncate(table *schema.Table) error {
 	if away := slices.DeleteFunc(slices.Clone(r.c.nodes), r.coordinator.Reaches); len(away) > 0 {
 		refusal := fault.Unavailable.Errorf("Cannot achieve consistency level ALL")
 		refusal.Shortfall = &fault.Shortfall{
-			Level: "ALL", Required: len(r.c.nodes), Received: len(r.c.nodes) - len(away),
+			Level: "ALL", Required: len(r.c.nodes), Received: len(r.c.nodes) - len(away), WriteType: fault.Truncation,
 		}
 		return refusal.Hintf("TRUNCATE needs every node, and %s cannot reach %s. Nothing was deleted.",
 			r.coordinator.Name, list(away))

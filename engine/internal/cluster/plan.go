@@ -51,9 +51,27 @@ func (r *Request) fillPlan(p *plan, level Consistency, table *placed, vnode int)
 		}
 	}
 	if short, have, found := unmet(p.demands, p.live); found && level != Any {
+		if level.IsSerial() {
+			short = p.serialShortfall(short, have)
+		}
 		return p.unavailable(r.coordinator, short, have)
 	}
 	return nil
+}
+
+// serialShortfall is the demand that a serial request fails at. Cassandra's Paxos needs a majority of the replicas
+// that exist. If it has those, it is the read at a quorum of the configured factor that fails.
+func (p *plan) serialShortfall(short demand, have int) demand {
+	_, existing, _ := unmet([]demand{{dc: short.dc, count: len(p.replicas) + 1}}, p.replicas)
+	switch {
+	case have <= existing/2:
+		short.count = existing/2 + 1
+	case p.level == LocalSerial:
+		p.level = LocalQuorum
+	default:
+		p.level = Quorum
+	}
+	return short
 }
 
 func errAllDown() error {
@@ -87,6 +105,9 @@ func (p *plan) unavailable(coordinator *Node, short demand, have int) error {
 	}
 	refusal := fault.Unavailable.Errorf("%s", message)
 	refusal.Shortfall = &fault.Shortfall{Level: p.level.String(), Required: short.count, Received: have}
+	if p.level == EachQuorum && short.dc != "" {
+		refusal.Shortfall.Received = 0 // Cassandra tells a driver this, however many are alive.
+	}
 	return refusal.Hintf("%s needs %s%s, but %s. The request was not sent to those replicas.",
 		p.level, event.Count(short.count, "replica"), where, cause)
 }

@@ -10,6 +10,7 @@ package cluster
 import (
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
@@ -72,6 +73,9 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 	writes := r.newWrites(updates, kind)
 	if kind == LoggedBatch && len(writes) == 1 {
 		kind = Simple
+	}
+	if kind == LoggedBatch && r.coordinator != nil && len(r.batchKeepers()) == 0 {
+		return r.noKeepers()
 	}
 	refusal := r.planWrites(level, writes)
 	if refusal != nil && (kind == LoggedBatch || kind == View || len(writes) == 1) {
@@ -269,6 +273,7 @@ func (r *Request) writeTimeout(w *partitionWrite, timeout int64, writeType strin
 	failure.Hint += " A timeout is not a rollback: replicas that took the write keep it, and may pass it on."
 	if w.Table.HasCounters() {
 		failure.Hint += " A client cannot tell whether the increment was applied, so a retry may count twice."
+		failure.Differs = difference.CounterTimeout
 	}
 	return failure
 }

@@ -109,8 +109,8 @@ func (a *author) readSerial() {
 func selectRegister(p int) string { return fmt.Sprintf("SELECT v, tag FROM register WHERE p = %d;", p) }
 
 func (l *ledger) noteRegister(p int, call registerCall, o outcome) {
-	// A write that is refused at its commit level has a cost, because Paxos has accepted it.
-	if o.refused() && o.Stats == nil || !o.OK && call.kind == look {
+	// A write that is refused at any other level has got as far as its commit, so Paxos has accepted it.
+	if o.refused() && strings.HasSuffix(o.Error.Message, "SERIAL") || !o.OK && call.kind == look {
 		return
 	}
 	call.outcome = o

@@ -27,10 +27,11 @@ const (
 
 // The differences of storage and replication.
 const (
-	ExpiredMarker ID = "expired-marker"
-	CounterLeader ID = "counter-leader"
-	PendingRepair ID = "pending-repair"
-	LoneRepair    ID = "lone-repair"
+	ExpiredMarker  ID = "expired-marker"
+	CounterLeader  ID = "counter-leader"
+	CounterTimeout ID = "counter-timeout"
+	PendingRepair  ID = "pending-repair"
+	LoneRepair     ID = "lone-repair"
 )
 
 // Line is what a result says when its command has met the difference.

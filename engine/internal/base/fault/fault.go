@@ -74,6 +74,9 @@ type Shortfall struct {
 	Failed, Cause string
 }
 
+// Truncation is the WriteType of a TRUNCATE, for which the native protocol has an error of its own.
+const Truncation = "TRUNCATE"
+
 // KeyPart is one column in the drawing of a primary key.
 type KeyPart struct {
 	Name string `json:"name"`

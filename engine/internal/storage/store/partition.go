@@ -12,7 +12,9 @@ import (
 // partition merges one partition from the memtable and those SSTables that cannot be ruled out,
 // which it tries newest first.
 func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, error) {
-	found := partitionSources{table: r.Table, selection: selection, columns: r.cmd.Columns, now: r.env.Now}
+	found := partitionSources{
+		table: r.Table, selection: selection, unsettled: selection, columns: r.cmd.Columns, now: r.env.Now,
+	}
 	found.statics = r.cmd.NeedsStatics()
 	found.sources = make([]*row.Stream, 0, 1+len(r.files))
 	found.byName = len(r.files) > 0 && found.canSettle()
@@ -32,8 +34,12 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 			found.sources = append(found.sources, r.deferFile(f, key, selection))
 			continue
 		}
-		stream, err := r.open(f, key, selection)
+		stream, err := r.open(f, key, found.unsettled)
 		if err == nil && stream != nil {
+			if len(found.unsettled.Slices) < len(selection.Slices) {
+				stream.Ranges = stream.Ranges.Within(r.Table, found.unsettled.Slices...)
+			}
+			r.keptHiddenCell = r.keptHiddenCell || found.passedExpiredMarker
 			err = found.add(stream)
 		}
 		if err != nil {
@@ -102,6 +108,10 @@ type partitionSources struct {
 	// byName is set when the query names its rows, which are then merged as they are found.
 	byName bool
 	named  *row.Partition
+	// unsettled is the selection without the named rows that no older SSTable can change.
+	unsettled row.Selection
+	// passedExpiredMarker is set if Cassandra would have taken a row as settled, although its marker has expired.
+	passedExpiredMarker bool
 }
 
 func (p *partitionSources) queried() []*schema.Column {
@@ -141,9 +151,9 @@ func (p *partitionSources) rulesOut(t *sstable.SSTable, key row.Key) string {
 		return "key is outside its key range"
 	case p.deletion.Exists() && t.MaxTimestamp < p.deletion.Timestamp:
 		return "all of it is older than the partition tombstone"
-	case p.named != nil && p.settled(t.MaxTimestamp):
+	case p.named != nil && p.settle(t.MaxTimestamp):
 		return "newer data already answers the query"
-	case t.PartitionDeletions == 0 && !(p.statics && t.HasStatic) && !p.selection.Meets(p.table, t.Covered):
+	case t.PartitionDeletions == 0 && !(p.statics && t.HasStatic) && !p.unsettled.Meets(p.table, t.Covered):
 		return "its clustering bounds miss the slice"
 	default:
 		return ""
@@ -157,22 +167,28 @@ func (p *partitionSources) canDefer(t *sstable.SSTable) bool {
 		!(p.statics && t.HasStatic)
 }
 
-// settled reports whether the named rows are final, so that nothing written at or before timestamp can change them.
-// A row that is not deleted needs a newer row marker for that, so a row made only by UPDATE is never settled.
-func (p *partitionSources) settled(timestamp int64) bool {
-	if !p.newerCells(p.named.Static, schema.Static, timestamp) {
+// settle stops asking for the named rows that nothing written at or before timestamp can change. It reports whether
+// that leaves nothing to ask for.
+func (p *partitionSources) settle(timestamp int64) bool {
+	isSettled := func(slice row.Slice) bool { return p.isSettled(slice.Start.Prefix, timestamp) }
+	if slices.ContainsFunc(p.unsettled.Slices, isSettled) {
+		p.unsettled.Slices = slices.DeleteFunc(slices.Clone(p.unsettled.Slices), isSettled)
+	}
+	return len(p.unsettled.Slices) == 0 && p.newerCells(p.named.Static, schema.Static, timestamp)
+}
+
+// isSettled needs a newer row marker in a row that is not deleted, so a row made only by UPDATE is never settled.
+func (p *partitionSources) isSettled(clustering row.Clustering, timestamp int64) bool {
+	r := p.named.Find(clustering)
+	if p.named.DeletionAt(p.table, clustering).Covers(timestamp) || r != nil && r.Deletion.Covers(timestamp) {
+		return true
+	}
+	if r == nil || !r.Marker.Exists() || r.Marker.Timestamp <= timestamp ||
+		!p.newerCells(r, schema.Regular, timestamp) {
 		return false
 	}
-	for _, slice := range p.selection.Slices {
-		clustering := slice.Start.Prefix
-		r := p.named.Find(clustering)
-		deleted := p.named.DeletionAt(p.table, clustering).Covers(timestamp) || r != nil && r.Deletion.Covers(timestamp)
-		if !deleted && (r == nil || !r.Marker.IsLive(p.now) || r.Marker.Timestamp <= timestamp ||
-			!p.newerCells(r, schema.Regular, timestamp)) {
-			return false
-		}
-	}
-	return true
+	p.passedExpiredMarker = p.passedExpiredMarker || !r.Marker.IsLive(p.now)
+	return r.Marker.IsLive(p.now)
 }
 
 func (p *partitionSources) newerCells(r *row.Row, kind schema.ColumnKind, timestamp int64) bool {

@@ -3,6 +3,7 @@
 package system
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed" // for tables.cql
 	"slices"
@@ -71,10 +72,7 @@ func Keyspace(catalog *schema.Catalog, name string) *schema.Keyspace {
 	if !schema.IsSystem(name) {
 		return catalog.Keyspace(name)
 	}
-	keyspace := catalog.SystemKeyspace(name)
-	if keyspace == nil {
-		return &schema.Keyspace{Name: name}
-	}
+	keyspace := cmp.Or(catalog.SystemKeyspace(name), &schema.Keyspace{Name: name})
 	for _, table := range tables() {
 		if table.Keyspace == name {
 			keyspace = keyspace.WithTable(table)

@@ -106,11 +106,14 @@ func resultColumns(s *live.Statement, reply *live.Reply) []query.Column {
 		return reply.Form.Result
 	}
 	var table syntax.Name
-	switch s.Command.Statement.(type) {
+	switch statement := s.Command.Statement.(type) {
 	case *syntax.Describe:
 		table = syntax.Name{Keyspace: "system", Name: "describe"}
 	case *syntax.ListRoles:
 		table = syntax.Name{Keyspace: "system_auth", Name: "roles"}
+		if statement.Users {
+			table.Name = "users"
+		}
 	case *syntax.ListPermissions:
 		table = syntax.Name{Keyspace: "system_auth", Name: "permissions"}
 	default:

@@ -147,7 +147,7 @@ function One({ result, titled, brief }) {
       {!error && !rows && !text && <p class="done">✓ Done</p>}
       {differences?.map(({ id, line }) => (
         <p key={id} class="difference">
-          <b>Unlike Cassandra</b> {line}
+          <b>Note:</b> {line}
         </p>
       ))}
       {!error && !rows && !trace && highlights.length > 0 && <Trace steps={highlights} />}

@@ -22,6 +22,7 @@ const (
 	EnterpriseType    ID = "enterprise-type"
 	DecimalIndex      ID = "decimal-index"
 	ExactSearch       ID = "exact-search"
+	NaNOption         ID = "nan-option"
 	ViewTime          ID = "view-time"
 )
 

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,7 +14,8 @@ import (
 func (c *Context) Grant(s *syntax.Grant) error {
 	resource, err := c.resolve(&s.Resource)
 	if err != nil {
-		return err
+		_, unknown := c.find(s.Role, "Role %s doesn't exist")
+		return cmp.Or(unknown, err)
 	}
 	applicable, class := resource.applicable()
 	permissions := Named(s.Permissions...) & applicable

@@ -108,7 +108,7 @@ func (c *Context) withOptions(role Role, options *syntax.RoleOptions) (*Role, er
 	for _, name := range options.Datacenters {
 		if !slices.Contains(c.Datacenters, name) {
 			return nil, fault.Invalid.Errorf(
-				"Invalid value(s) for DATACENTERS '[%s]', All values must be valid datacenters", name).
+				"Invalid value(s) for DATACENTERS '[%s]',All values must be valid datacenters", name).
 				Hintf("This cluster has %s.", strings.Join(c.Datacenters, ", "))
 		}
 	}

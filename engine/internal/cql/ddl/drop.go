@@ -73,7 +73,7 @@ func (c *Change) dropTable(s *syntax.Drop) error {
 	}
 	if views != nil {
 		return invalid(s.Name.Offset(), "Cannot drop a table when materialized views still depend on it (%s)",
-			strings.Join(views, ", ")).Hintf("First DROP MATERIALIZED VIEW %s.", spelling.QuoteName(views[0]))
+			table.Keyspace).Hintf("First DROP MATERIALIZED VIEW %s.", spelling.QuoteName(views[0]))
 	}
 	c.removeTable(table)
 	return nil

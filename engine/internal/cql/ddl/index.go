@@ -82,6 +82,12 @@ func (c *Change) addIndex(table *schema.Table, index *schema.Index, s *syntax.Cr
 		}
 	}
 	table.Indexes = append(table.Indexes, index)
+	// Cassandra checks all the table's indexes again, so it repeats this warning.
+	if slices.ContainsFunc(table.Indexes, func(x *schema.Index) bool {
+		return x.SAI && termType(table.Slots[x.Column].Type, x.Target).Kind == types.KindVector
+	}) {
+		c.warn(vectorWarning)
+	}
 	slices.SortFunc(table.Indexes, func(a, b *schema.Index) int { return strings.Compare(a.Name, b.Name) })
 	c.putTable(table)
 	return nil

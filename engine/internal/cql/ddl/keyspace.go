@@ -167,7 +167,8 @@ func (c *Change) topologyReplication(
 	datacenters := c.Ring.Datacenters()
 	slices.Sort(datacenters)
 	known := append([]string{factorKey}, datacenters...)
-	if unknown := unknownKeys(options, known...); len(unknown) > 0 {
+	hasNoReplicas := func(name string) bool { return options[name] == "0" }
+	if unknown := slices.DeleteFunc(unknownKeys(options, known...), hasNoReplicas); len(unknown) > 0 {
 		return rule, unrecognizedOption(keyspace, p, ring.NetworkTopology, unknown[0]).
 			Hintf("%sEach key names a datacenter, and this cluster has %s. "+
 				"'replication_factor' stands for all of them.%s",

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
@@ -133,6 +134,9 @@ func (p property) bloomChance() (float64, error) {
 			schema.FormatDouble(chance)).
 			Hintf("It is the share of needless SSTable reads that the filter lets through. " +
 				"The default is 0.01; 1.0 turns the filter off.")
+		if math.IsNaN(chance) {
+			err = fault.From(err).Unlike(difference.NaNOption)
+		}
 	}
 	return chance, err
 }

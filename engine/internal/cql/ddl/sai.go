@@ -67,7 +67,11 @@ func (c *Change) configureSAI(table *schema.Table, index *schema.Index) *fault.E
 		return checkVectorIndex(index, t)
 	}
 	if len(unknownKeys(index.Options, textOptions...)) > 0 {
-		return fault.Invalid.Errorf("CQL type %s cannot have vector options", t).
+		name := t.String()
+		if t.Kind == types.KindMap && t.MultiCell() {
+			name = "'" + types.ClassPackage + "CompositeType(" + t.Params[0].Class() + "," + t.Params[1].Class() + ")'"
+		}
+		return fault.Invalid.Errorf("CQL type %s cannot have vector options", name).
 			Hintf("Those are for a column such as vector<float, 3>.")
 	}
 	return nil

@@ -164,7 +164,7 @@ func (c *Change) addTable(table *schema.Table, offset int) error {
 	switch name := table.Name; {
 	case !isPlainName(name):
 		return misconfigured(offset,
-			`%s: Table name must not be empty and must contain alphanumeric or underscore characters only (got "%s")`,
+			`%s: Table name must not be empty or not contain non-alphanumeric-underscore characters (got "%s")`,
 			table.FullName(), name).Hintf(plainNameHint)
 	case len(name) > maxTableName:
 		return misconfigured(offset,

@@ -59,7 +59,7 @@ func (c *Change) createType(s *syntax.CreateType) error {
 	}
 	switch exists := keyspace.Type(s.Type.Name) != nil; {
 	case types.Native(s.Type.Name) != nil || slices.Contains(reservedTypeNames, s.Type.Name):
-		return fault.Syntax.Errorf("Invalid (reserved) user type name %s", s.Type.Name).
+		return fault.Syntax.Errorf("Invalid (reserved) user type name %s", s.Type.Name).Unlike(difference.SyntaxWording).
 			Hintf("CQL keeps this name for a type of its own. Choose another.").At(s.Type.Offset())
 	case exists && s.IfNotExists:
 		return nil
@@ -184,7 +184,7 @@ func renameFields(t *types.Type, renames []syntax.Rename, ifExists bool) error {
 	}
 	for _, r := range renames {
 		if first := t.Field(r.To.Name); first >= 0 && slices.Contains(t.Fields[first+1:], r.To.Name) {
-			return invalid(r.To.Offset(), "Duplicate field name %s in type %s", r.To.Name, typeName(t)).
+			return invalid(r.To.Offset(), "Duplicate field name %s in type %s", r.To.Name, t.Keyspace).
 				Hintf("Choose a name that is free.")
 		}
 	}

@@ -133,7 +133,7 @@ func (c *compiler) overloadHint(call syntax.Term, overloads []*function) string 
 func signatures(overloads []*function) string {
 	texts := make([]string, len(overloads))
 	for i, f := range overloads {
-		texts[i] = "system." + spelling.QuoteName(f.name) + " : (" + typeList(f.params) + ") -> " + f.result.String()
+		texts[i] = f.signature()
 	}
 	return strings.Join(texts, ", ")
 }
@@ -144,4 +144,8 @@ func typeList(params []*types.Type) string {
 		names[i] = t.String()
 	}
 	return strings.Join(names, ", ")
+}
+
+func (f *function) signature() string {
+	return "system." + spelling.QuoteName(f.name) + " : (" + typeList(f.params) + ") -> " + f.result.String()
 }

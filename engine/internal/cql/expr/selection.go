@@ -164,8 +164,13 @@ func NewGrouping(scope *Scope, term syntax.Term) (*Selection, error) {
 	}
 	if len(s.Needs) != 1 || !keepsOrder(term) {
 		c := compiler{scope: scope, selection: s}
-		return nil, fault.Invalid.Errorf("Only monotonic functions are supported in the GROUP BY clause. Got: %s ",
-			c.label(term)).
+		got := c.label(term)
+		if _, isCall := term.(*syntax.Call); isCall {
+			if f, err := c.resolve(term, nil); err == nil {
+				got = f.signature()
+			}
+		}
+		return nil, fault.Invalid.Errorf("Only monotonic functions are supported in the GROUP BY clause. Got: %s ", got).
 			Hintf("Groups are runs of neighbouring rows, so the function must keep a clustering column's order, " +
 				"as floor(time, 1h) and to_date(time) do.").
 			At(term.Offset())

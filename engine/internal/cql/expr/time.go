@@ -159,6 +159,11 @@ func floorMillis(millis int64, step types.Period, start int64) int64 {
 	if shortest == 0 {
 		return millis
 	}
+	if step.Days == 0 && step.Nanos == 0 {
+		// Cassandra counts calendar months, so the result can be later in its month than the value is.
+		from, to := time.UnixMilli(start).UTC(), time.UnixMilli(millis).UTC()
+		return addPeriods(start, step, int64((to.Year()-from.Year())*12+int(to.Month()-from.Month()))/step.Months)
+	}
 	steps := (millis - start) / shortest
 	if step.Months != 0 {
 		steps = int64(sort.Search(int(steps), func(n int) bool { return addPeriods(start, step, int64(n)+1) > millis }))

@@ -187,6 +187,8 @@ func (c *compiler) collectionType(kind types.Kind, guess bool, groups ...[]synta
 			switch {
 			case err != nil:
 				return nil, err
+			case t != nil && params[i] != nil && guess && c.selection != nil && !t.Equal(params[i]):
+				return nil, nil
 			case t != nil &&
 				(params[i] == nil || guess && c.fit(term, params[i]) == noFit || guess && widens(params[i], t)):
 				params[i] = t

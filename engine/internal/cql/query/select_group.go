@@ -3,6 +3,7 @@ package query
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
@@ -114,8 +115,9 @@ func (s selectPreparer) groupColumn(term syntax.Term) (*schema.Column, error) {
 	case err != nil:
 		return nil, err
 	case selection.Aggregates():
+		name, _, _ := strings.Cut(selection.Columns[0].Name, "(")
 		return nil, invalid(term.Offset(), "Aggregate functions are not supported within the GROUP BY clause, got: %s",
-			selection.Columns[0].Name).Hintf(hint)
+			name).Hintf(hint)
 	case len(selection.Needs) == 0:
 		return nil, invalid(term.Offset(), "GROUP BY functions must have one clustering column name as parameter").
 			Hintf(hint)

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -68,6 +69,10 @@ func (s *selecting) checkRanking() error {
 	const hint = "An ANN query returns the k nearest rows of the whole table, for a LIMIT k from 1 to 1000."
 	const levels = "Top-K queries can only be run with consistency level ONE"
 	s.similarity = similarityOf(s.where.VectorIndex())
+	if s.PageSize > 0 && s.PageSize < s.limit && s.grouping == nil && s.perPartitionLimit == 0 {
+		s.Request.Warn(fmt.Sprintf("Top-K queries do not support paging and the page size is set to %d, which is "+
+			"less than LIMIT %d. The page size has been set to %[2]d to match the LIMIT.", s.PageSize, s.limit))
+	}
 	switch level := s.Request.Consistency(); {
 	case s.grouping != nil:
 		return invalid(r.offset, "Top-K queries can not be run with aggregation").Hintf(hint)

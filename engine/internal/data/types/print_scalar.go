@@ -82,7 +82,10 @@ func javaFloat(f float64, bits int) string {
 	if size := math.Abs(f); size == 0 || size >= 1e-3 && size < 1e7 {
 		format = 'f'
 	}
-	text, exponent, scientific := strings.Cut(strconv.FormatFloat(f, format, -1, bits), "E")
+	text, exponent, scientific := strings.Cut(strconv.FormatFloat(f, format, javaDigits(f, bits), bits), "E")
+	if strings.Contains(text, ".") {
+		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
 	if !strings.Contains(text, ".") {
 		text += ".0"
 	}
@@ -91,4 +94,19 @@ func javaFloat(f float64, bits int) string {
 		text += "E" + strconv.Itoa(n)
 	}
 	return text
+}
+
+// javaDigits is the number of digits after the first, or -1 for the fewest that read back exactly. Java 17 prints more
+// than those for a large whole number: the float 2147483648 is 2.14748365E9.
+func javaDigits(f float64, bits int) int {
+	significantBits := 53
+	if bits == 32 {
+		significantBits = 24
+	}
+	power := math.Ilogb(f)
+	if f == 0 || power < significantBits || power > 62 {
+		return -1
+	}
+	insignificant := int(float64(max(power-significantBits-1, 0)) * math.Log10(2))
+	return len(strconv.FormatFloat(math.Abs(f), 'f', 0, 64)) - 1 - insignificant
 }

@@ -223,7 +223,10 @@ func (t *Type) paramNames() string {
 }
 
 // Class returns the Java class that stands for the type in SSTable metadata and in some messages.
-func (t *Type) Class() string {
+func (t *Type) Class() string { return t.class(false) }
+
+// class says FrozenType only once, because everything inside a frozen value is frozen.
+func (t *Type) class(inFrozen bool) string {
 	switch {
 	case t.Kind <= KindVarInt:
 		return ClassPackage + classNames[t.Kind]
@@ -235,7 +238,7 @@ func (t *Type) Class() string {
 		args = append(args, t.Keyspace, hexDigits([]byte(t.Name)))
 	}
 	for i, p := range t.Params {
-		class := p.Class()
+		class := p.class(inFrozen || t.Kind != KindVector && !t.MultiCell())
 		if t.Kind == KindUDT {
 			class = hexDigits([]byte(t.Fields[i])) + ":" + class
 		}
@@ -248,7 +251,7 @@ func (t *Type) Class() string {
 	}
 	name := [...]string{"List", "Set", "Map", "Tuple", "User", "Vector"}[t.Kind-KindList]
 	class := ClassPackage + name + "Type(" + strings.Join(args, separator) + ")"
-	if t.Frozen && t.Kind != KindTuple {
+	if t.Frozen && t.Kind != KindTuple && !inFrozen {
 		return ClassPackage + "FrozenType(" + class + ")"
 	}
 	return class

@@ -61,10 +61,13 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 	var requests []driver.Request
 	var places []int
 	for i, answer := range r.Answers {
-		if answer != nil && isCrash(answer.Error) {
-			tally.Crashes++
-		} else {
+		if answer == nil || !isCrash(answer.Error) {
 			requests, places = append(requests, r.Requests[i]), append(places, i)
+			continue
+		}
+		tally.Crashes++
+		if strings.HasPrefix(answer.Error.Class(), "Write") {
+			break // A part of that write may have been stored.
 		}
 	}
 	answers, err := ringside.Answer(requests)

@@ -72,7 +72,7 @@ func numbersIn(value []byte, isList bool) (numbers [][]byte) {
 // Some refusals list overloads or columns in an order that changes when Cassandra restarts.
 var (
 	signature = regexp.MustCompile(`system\.[\w"]+ : \(.*?\) -> \w+`)
-	columnSet = regexp.MustCompile(`\w+( ,\w+)+`)
+	columnSet = regexp.MustCompile(`\w+( ,\w+)+|indexes \(.*\)`)
 	word      = regexp.MustCompile(`\w+`)
 )
 

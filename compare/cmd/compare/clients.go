@@ -73,10 +73,13 @@ func exportClient(script compare.Script) (client, error) {
 		replay.Step(1000)
 	}
 	cql, err := export.Finish()
+	path := filepath.Join("dist", "compare", script.Name+".cql")
+	if err == nil {
+		err = os.WriteFile(path, []byte(compare.OnOneNode(cql)), 0o644)
+	}
 	return func(host, port string) *exec.Cmd {
 		cqlsh := exec.Command(*python, "-m", "cqlshlib", host, port, "-u", "cassandra", "-p", "cassandra",
-			"--insecure-password-without-warning", "--disable-history", "-f", "/dev/stdin")
-		cqlsh.Stdin = strings.NewReader(compare.OnOneNode(cql))
+			"--insecure-password-without-warning", "--disable-history", "-f", path)
 		cqlsh.Env = append(os.Environ(), "PYTHONWARNINGS=ignore")
 		return cqlsh
 	}, err

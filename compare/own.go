@@ -82,10 +82,15 @@ func LessonScripts() (scripts []Script, err error) {
 	return scripts, nil
 }
 
-var replicas = regexp.MustCompile(`('(?:replication_factor|datacenter1)'\s*:\s*'?)[2-9]\b`)
+var (
+	replicas  = regexp.MustCompile(`('(?:replication_factor|datacenter1)'\s*:\s*'?)[2-9]\b`)
+	elsewhere = regexp.MustCompile(`('datacenter[2-9]'\s*:\s*'?)[1-9]\b`)
+)
 
 // OnOneNode keeps one copy of each row, because one node could not give a quorum of more.
-func OnOneNode(cql string) string { return replicas.ReplaceAllString(cql, "${1}1") }
+func OnOneNode(cql string) string {
+	return elsewhere.ReplaceAllString(replicas.ReplaceAllString(cql, "${1}1"), "${1}0")
+}
 
 var verbs = []string{
 	"SELECT", "INSERT", "UPDATE", "DELETE", "BEGIN", "CREATE", "ALTER", "DROP", "TRUNCATE", "USE", "DESC", "DESCRIBE",

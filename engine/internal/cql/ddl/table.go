@@ -84,7 +84,7 @@ func tableExists(ifNotExists bool, keyspace *schema.Keyspace, name syntax.Name) 
 	}
 	return fault.AlreadyExists.Errorf(`Cannot add already existing table "%s" to keyspace "%s"`,
 		name.Name, keyspace.Name).About(keyspace.Name, name.Name).
-		Hintf("Add IF NOT EXISTS to keep it as it is, or DROP it first. A primary key cannot be changed in place.").
+		Hintf("Add IF NOT EXISTS to keep it as it is, or DROP it first. The primary key of a table can never change.").
 		At(name.Offset())
 }
 

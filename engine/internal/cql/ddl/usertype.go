@@ -59,7 +59,8 @@ func (c *Change) createType(s *syntax.CreateType) error {
 	}
 	switch exists := keyspace.Type(s.Type.Name) != nil; {
 	case types.Native(s.Type.Name) != nil || slices.Contains(reservedTypeNames, s.Type.Name):
-		return fault.Syntax.Errorf("Invalid (reserved) user type name %s", s.Type.Name).Unlike(difference.SyntaxWording).
+		return fault.Syntax.Errorf("Invalid (reserved) user type name %s",
+			s.Type.Name).Unlike(difference.SyntaxWording).
 			Hintf("CQL keeps this name for a type of its own. Choose another.").At(s.Type.Offset())
 	case exists && s.IfNotExists:
 		return nil

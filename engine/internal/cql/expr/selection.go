@@ -170,7 +170,8 @@ func NewGrouping(scope *Scope, term syntax.Term) (*Selection, error) {
 				got = f.signature()
 			}
 		}
-		return nil, fault.Invalid.Errorf("Only monotonic functions are supported in the GROUP BY clause. Got: %s ", got).
+		return nil, fault.Invalid.Errorf("Only monotonic functions are supported in the GROUP BY clause. Got: %s ",
+			got).
 			Hintf("Groups are runs of neighbouring rows, so the function must keep a clustering column's order, " +
 				"as floor(time, 1h) and to_date(time) do.").
 			At(term.Offset())

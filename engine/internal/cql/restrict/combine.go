@@ -111,7 +111,7 @@ func (w *Where) afterRange(m *misplaced) error {
 		`%s column "%s" cannot be restricted (preceding column "%s" is restricted by a non-EQ relation)`,
 		m.noun, column.Name, ranged.Name)
 	return w.Mark(err, "after a range", column).At(m.offset).
-		Hintf("%s Across a range of %s, the rows with a given %s are scattered, so they are not one slice. "+
-			"Give %s by = or IN%s",
+		Hintf("%s Across a range of %s, the rows with a given %s are not next to each other. "+
+			"Restrict %s with = or IN%s",
 			SortOrder(w.table), ranged.Name, column.Name, ranged.Name, w.alternatives())
 }

@@ -88,7 +88,7 @@ func (w *Where) refuseClustering() error {
 				`PRIMARY KEY column "%s" cannot be restricted as preceding column "%s" is not restricted`,
 				column.Name, skipped.Name)
 			return w.Mark(err, "skipped", skipped).At(w.on(column).relation.Offset()).
-				Hintf("%s Without %s, the rows with a given %s are scattered through the partition. Add %s = …%s",
+				Hintf("%s Without %s, the rows with a given %s are not next to each other. Add %s = …%s",
 					SortOrder(w.table), skipped.Name, column.Name, skipped.Name, w.alternatives())
 		}
 	}

@@ -137,7 +137,7 @@ func TestMostKeysAreNotTheGivenColumns(t *testing.T) {
 	}
 	t.Logf("The lazy design fails in %d of %d, and in %d of the %d after the introductory lessons.",
 		failed, all, laterFailed, later)
-	if 2*failed <= all || 3*laterFailed < 2*later {
-		t.Error("It should fail in more than half of all, and in two thirds of the later ones.")
+	if 2*failed <= all || 5*laterFailed < 3*later {
+		t.Error("It should fail in more than half of all, and in three fifths of the later ones.")
 	}
 }

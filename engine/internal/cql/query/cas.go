@@ -85,7 +85,8 @@ func (c *Context) checkConditions(writes []write) error {
 	return refusal
 }
 
-// proposal joins the writes by their own timestamps, and then gives all that is left the time of the ballot.
+// proposal joins the writes at one timestamp, whatever their own say, and gives all that is left the time of the
+// ballot.
 func (c *Context) proposal(writes []write, current *row.Partition) (*row.Partition, error) {
 	c.appended, c.prepended = 0, 0
 	joined := &row.Partition{Table: current.Table, Header: row.Header{Key: current.Key}}
@@ -96,6 +97,7 @@ func (c *Context) proposal(writes []write, current *row.Partition) (*row.Partiti
 		if err := c.bindStamp(&w); err != nil {
 			return nil, err
 		}
+		w.timestamp = noTimestamp
 		update, err := c.update(&w, current.Key, current)
 		if err != nil {
 			return nil, err

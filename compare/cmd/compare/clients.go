@@ -49,8 +49,12 @@ func compareClients(cluster *nodes.Cluster) (undeclared int, err error) {
 		if err := errors.Join(err, ownErr); err != nil {
 			return 0, fmt.Errorf("%s: %w", name, err)
 		}
-		lines += len(want)
-		if !slices.Equal(want, got) {
+		if want.metUnbuiltIndex {
+			fmt.Printf("%s: Cassandra was still building an index, so only the stored rows are compared.\n", name)
+			want.printed, got.printed = "", ""
+		}
+		lines += len(want.lines())
+		if want, got := want.lines(), got.lines(); !slices.Equal(want, got) {
 			undeclared++
 			at := 0
 			for at < min(len(want), len(got))-1 && want[at] == got[at] {
@@ -85,21 +89,31 @@ func exportClient(script compare.Script) (client, error) {
 	}, err
 }
 
-// transcript is what the client prints on an empty server, followed by every row that the server then has.
-func (c client) transcript(server compare.Server) ([]string, error) {
+// transcript is what a client prints on an empty server, and every row that the server then has.
+type transcript struct {
+	printed, rows   string
+	metUnbuiltIndex bool
+}
+
+func (t transcript) lines() []string { return strings.Split(t.printed+t.rows, "\n") }
+
+func (c client) transcript(server compare.Server) (t transcript, err error) {
 	if err := server.Clear(); err != nil {
-		return nil, err
+		return t, err
 	}
 	host, port, _ := net.SplitHostPort(string(server)) // The address has been dialled.
 	command := c(host, port)
-	var complaints strings.Builder
-	command.Stderr = &complaints
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	printed, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%w\n%.2000s", err, complaints.String())
+	complaints := stderr.String()
+	unbuilt := strings.Count(complaints, "INDEX_NOT_AVAILABLE")
+	t.printed, t.metUnbuiltIndex = string(printed), unbuilt > 0 && unbuilt == strings.Count(complaints, "\n")
+	if err != nil && !t.metUnbuiltIndex {
+		return t, fmt.Errorf("%w\n%.2000s", err, complaints)
 	}
-	rows, err := allRows(server)
-	return strings.Split(string(printed)+rows, "\n"), err
+	t.rows, err = allRows(server)
+	return t, err
 }
 
 func allRows(server compare.Server) (string, error) {

@@ -55,6 +55,8 @@ test("a student's work", async (t) => {
     await shows(other.lesson, "Tidy the files");
     await shows(goalOf(other.page), "✓ Solved");
     await other.run("nodetool status");
+    // One tab's storage reaches another a moment later, and no person changes tabs as fast as this test.
+    await page.waitForFunction(() => localStorage["ringside-progress"].includes("nodetool status"));
     await screen.run("nodetool flush club");
     await other.page.close();
     await goal.getByText("Your other tries (1)").click();

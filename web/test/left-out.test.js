@@ -12,5 +12,5 @@ nodetool flush
 DELETE FROM t WHERE p = 1 AND c >= 200 AND c <= 250;
 nodetool flush`);
   const tombstone = storage.locator(".tombstone", { hasText: "≥ 100 and ≤ 200" });
-  assert.match(await tombstone.getAttribute("title"), /only for ≥ 100 and < 200/);
+  assert.match(await tombstone.getAttribute("title"), /only to ≥ 100 and < 200/);
 });

@@ -26,10 +26,13 @@ const scripts = [
   ...texts("engine/testdata/cases", ".cqltest").map(([name, text]) => {
     return [name, text.split(/^=== /m).slice(1).map(caseScript).join(epilogue)];
   }),
-  ...texts("lessons", ".md").map(([name, text]) => {
-    const blocks = [...text.matchAll(/^```(?:cql|setup)\b.*\n([\s\S]*?)^```/gm)];
-    return [name, ["sim reset", ...blocks.map((block) => block[1])].join("\n")];
-  }),
+  // That lesson imports a file of its own, which only the course gives to an engine.
+  ...texts("lessons", ".md")
+    .filter(([name]) => name !== "testdata/material.md")
+    .map(([name, text]) => {
+      const blocks = [...text.matchAll(/^```(?:cql|setup)\b.*\n([\s\S]*?)^```/gm)];
+      return [name, ["sim reset", ...blocks.map((block) => block[1])].join("\n")];
+    }),
 ];
 
 const comparable = ({ ok, command, columns, rows, text, warnings, stats, error }) => {

@@ -47,7 +47,7 @@ test("a choice changes who wins, and is part of the race's one step", async (t) 
   await shows(client("alice"), "Paxos step 1 of 4");
   await shows(client("bob"), "not sent yet");
   await shows(screen.narration, /^alice starts first, and bob starts (1\.9|2)[\d.]* ms later\.$/);
-  await shows(cluster.locator(".race-left-out"), /^A client's box also stands for its coordinator\.$/);
+  await shows(cluster.locator(".race-left-out"), /^A client's box also represents its coordinator\.$/);
   assert.equal(await cluster.locator(".partition-card").count(), 0);
   await screen.choose("prepare from alice to n1", "Drop", "sim drop n1 prepare client=alice at=");
   await screen.choose("prepare from alice to n2", "Hold", "sim hold n2 prepare client=alice at=");

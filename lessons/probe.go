@@ -3,6 +3,7 @@ package lessons
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 func (t *Task) judgeState(a *attempt) Verdict {
@@ -68,6 +69,11 @@ func (c *cluster) probe(script string, claims []claim) (last *outcome, why strin
 	for i, result := range results {
 		last.Result, last.actor = result, "The checker ran "+quote(result.Command)+". That command"
 		if failures := failuresOf(result); failures != nil && (!expectsError(claims) || i < len(results)-1) {
+			if strings.HasPrefix(result.Command, "sim ") {
+				return last, "The checker cannot run " + quote(result.Command) +
+					" on the cluster as you have left it. " +
+					"The reason is " + quote(failures[0].Message) + "."
+			}
 			return last, last.failed(failures[0])
 		}
 	}

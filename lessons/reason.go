@@ -30,7 +30,7 @@ var wordings = map[string]wording{
 	"partitions":            {"", "touched", "touch", "partition"},
 	"sstables":              {"", "opened", "open", "SSTable"},
 	"rows scanned":          {"", "read", "read", "row"},
-	"rows discarded":        {"", "read and then discarded", "discard", "row"},
+	"rows discarded":        {"", "read", "read", "extra row"},
 	"tombstones":            {"", "read", "read", "tombstone"},
 	"latency":               {"", "took", "take", ""},
 	"writes":                {"", "was sent as", "be sent as", "request"},

@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 
 	"ringside/compare/driver"
@@ -45,7 +44,7 @@ func RecordTwice(cassandra Server, work Work) (*Recording, error) {
 }
 
 // Save writes recordings as compressed JSON.
-func Save(path string, recordings []*Recording) error {
+func Save[T any](path string, recordings []T) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
@@ -55,10 +54,14 @@ func Save(path string, recordings []*Recording) error {
 }
 
 // Load reads what Save wrote.
-func Load(file io.Reader) (recordings []*Recording, err error) {
+func Load[T any](path string) (recordings []T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
 	unpacked, err := gzip.NewReader(file)
 	if err == nil {
 		err = json.NewDecoder(unpacked).Decode(&recordings)
 	}
-	return recordings, err
+	return recordings, errors.Join(err, file.Close())
 }

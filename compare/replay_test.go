@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -26,12 +25,7 @@ func serve(t *testing.T, script string, options wire.Options) Server {
 }
 
 func recorded(t *testing.T, name string) []*Recording {
-	file, err := os.Open("testdata/" + name + ".json.gz")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = file.Close() }()
-	recordings, err := Load(file)
+	recordings, err := Load[*Recording]("testdata/" + name + ".json.gz")
 	if err != nil {
 		t.Fatal(err)
 	}

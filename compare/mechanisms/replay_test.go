@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ringside/compare"
 )
 
 func load(t *testing.T, path string) []Recording {
-	recordings, err := Load(path)
+	recordings, err := compare.Load[Recording](path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,6 @@
 package mechanisms
 
 import (
-	"compress/gzip"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -153,27 +151,4 @@ func linesOnlyIn(a, b string) string {
 		return a
 	}
 	return strings.Join(own[:min(len(own), 3)], "\n           ")
-}
-
-// Save writes recordings as compressed JSON.
-func Save(path string, recordings []Recording) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	packed, _ := gzip.NewWriterLevel(file, gzip.BestCompression) // The level is a valid one.
-	return errors.Join(json.NewEncoder(packed).Encode(recordings), packed.Close(), file.Close())
-}
-
-// Load reads what Save wrote.
-func Load(path string) (recordings []Recording, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	unpacked, err := gzip.NewReader(file)
-	if err == nil {
-		err = json.NewDecoder(unpacked).Decode(&recordings)
-	}
-	return recordings, errors.Join(err, file.Close())
 }

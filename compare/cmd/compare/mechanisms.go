@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 
+	"ringside/compare"
 	"ringside/compare/mechanisms"
 	"ringside/compare/nodes"
 	"ringside/compare/storage"
@@ -44,7 +45,7 @@ func compareScripts(cluster *nodes.Cluster, scripts []mechanisms.Script, folder 
 	fmt.Printf("%d scripts of %d commands gave %d answers. %d differ as declared, and %d scripts differ otherwise.\n",
 		report.Scripts, report.Commands, report.Answers, report.Declared, len(report.Differences))
 	if *record {
-		err = errors.Join(err, mechanisms.Save(folder+"/testdata/recorded.json.gz", recordings))
+		err = errors.Join(err, compare.Save(folder+"/testdata/recorded.json.gz", recordings))
 	}
 	return len(report.Differences), err
 }

@@ -59,15 +59,11 @@ type cost struct {
 }
 
 type replicaCost struct {
-	node     *Node
-	sstables []sstableRef
+	node *Node
+	// sstables is sorted, and holds the table's ID and then the SSTable's in each number.
+	sstables []int64
 	// A digest read that is repeated for data meets the same tombstones, which count once.
 	dataTombstones, digestTombstones int
-}
-
-type sstableRef struct {
-	table schema.TableID
-	id    int
 }
 
 func (c *cost) of(n *Node) *replicaCost {
@@ -104,8 +100,9 @@ func (c *cost) addReading(replica *Node, table schema.TableID, reading *store.Re
 	own := c.of(replica)
 	own.sstables = slices.Grow(own.sstables, len(reading.SSTables))
 	for _, id := range reading.SSTables {
-		if ref := (sstableRef{table: table, id: id}); !slices.Contains(own.sstables, ref) {
-			own.sstables = append(own.sstables, ref)
+		ref := int64(table)<<32 | int64(id)
+		if i, found := slices.BinarySearch(own.sstables, ref); !found {
+			own.sstables = slices.Insert(own.sstables, i, ref)
 		}
 	}
 	if digestOnly {

@@ -64,21 +64,27 @@ func (rd *reader) fragmentOf(fragments []*read.Fragment, key row.Key) *read.Frag
 	return &read.Fragment{Partition: row.Partition{Table: rd.cmd.Table, Header: row.Header{Key: key}}}
 }
 
-// gather asks the contacts from the one at index first on, and returns their answers in the same order. If the verb
-// is verbDigest, contact 0 is asked for the data. If an answer is slow to come, a spare replica is asked too, and
+func everyContact(int) bool { return true }
+
+// gather asks the contacts whose index passes a test, and returns their answers in the same order. If the verb is
+// verbDigest, contact 0 is asked for the data. If an answer is slow to come, a spare replica is asked too, and
 // whichever replicas answer first become the contacts.
-func (rd *reader) gather(o *readOrder, first int, verb Verb) ([]*message, error) {
+func (rd *reader) gather(o *readOrder, verb Verb, asks func(contact int) bool) ([]*message, error) {
 	timeout := rd.c.settings.ReadTimeout
 	if verb == verbScan {
 		timeout = rd.c.settings.RangeTimeout
 	}
 	began, deadline := rd.c.net.now, rd.beginRound(timeout)
-	for i := first; i < len(rd.contacts); i++ {
-		rd.askToRead(rd.contacts[i], o, i, verb)
+	var room [5]*Node
+	answered, answers := room[:0], rd.answers[:0]
+	for i, contact := range rd.contacts {
+		if asks(i) {
+			rd.askToRead(contact, o, i, verb)
+		} else {
+			answered = append(answered, contact)
+		}
 	}
 
-	var room [5]*Node
-	answered, answers := append(room[:0], rd.contacts[:first]...), rd.answers[:0]
 	hasData, speculated, retryAt := verb != verbDigest, false, rd.speculationTime(verb)
 	for !hasData || !met(rd.plan.demands, answered) {
 		var m *message
@@ -104,7 +110,7 @@ func (rd *reader) gather(o *readOrder, first int, verb Verb) ([]*message, error)
 
 	slices.SortStableFunc(answers, func(a, b *message) int { return a.part - b.part })
 	if speculated {
-		rd.contacts = rd.contacts[:first:first]
+		rd.contacts = slices.Clone(answered[:len(answered)-len(answers)])
 		for _, m := range answers {
 			rd.contacts = append(rd.contacts, m.from)
 		}

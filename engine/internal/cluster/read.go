@@ -6,12 +6,11 @@ package cluster
 //  2. It asks one for the data, and the others for a digest, which is a hash of the data.
 //  3. A replica merges its memtable and its SSTables (see the package store).
 //  4. If the digests differ, the coordinator fetches and merges all the data, and repairs the stale replicas.
-//  5. If the merge leaves too few rows, it asks for more.
+//  5. If the merge leaves too few rows, it asks for more (see resolve.go).
 
 import (
 	"slices"
 
-	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
 	"ringside/engine/internal/storage/codec"
@@ -52,6 +51,9 @@ type reader struct {
 	plan            *plan
 	contacts, spare []*Node
 	warned          bool
+	// unread is the rest of the open partition, and missing is what each contact lacks of the page so far.
+	unread  row.Selection
+	missing [][]*row.Partition
 }
 
 // read takes the partitions one after another, until the result is full. A scan is in scan.go.
@@ -89,7 +91,7 @@ func (rd *reader) readPartition(level Consistency, key row.Key) error {
 func (rd *reader) fetch(key row.Key, selection row.Selection, filtered bool, limit int) ([]*read.Fragment, error) {
 	ask := rd.orderFor(limit, filtered)
 	ask.namePartition(key, selection)
-	answers, err := rd.gather(ask, 0, verbDigest)
+	answers, err := rd.gather(ask, verbDigest, everyContact)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +101,7 @@ func (rd *reader) fetch(key row.Key, selection row.Selection, filtered bool, lim
 	}
 	rd.logPartition(event.Mismatch, key,
 		"The digests do not match, so the coordinator asks every replica for its data.")
-	if answers, err = rd.gather(ask, 1, verbData); err != nil {
+	if answers, err = rd.gather(ask, verbData, func(i int) bool { return i > 0 }); err != nil {
 		return nil, err
 	}
 	return rd.appendVersions(versions[:1], answers, key), nil
@@ -127,110 +129,4 @@ func digestsMatch(versions []*read.Fragment) bool {
 func digest(fragment *read.Fragment) uint64 {
 	sum, _ := codec.Digest(fragment.Stream(row.Everything)) // Memory cannot fail.
 	return sum
-}
-
-// resolve merges the replicas' versions of a partition into the result. A replica that stopped at its limit has
-// said nothing of later rows. So only the rows up to the earliest stop are trusted, and the rest are asked for again
-// if the result is still short.
-func (rd *reader) resolve(key row.Key, versions []*read.Fragment) (err error) {
-	unread, filtered := rd.cmd.Selection, len(rd.cmd.Filter) > 0
-	for first := true; ; first = false {
-		if filtered && len(versions) > 1 {
-			// A replica that returned nothing may hold a newer value that fails the filter.
-			filtered = false
-			rd.logPartition(event.Mismatch, key,
-				"The replicas disagree on which rows pass the filter, so they are read again without it.")
-			if versions, err = rd.fetch(key, unread, filtered, pageRows); err != nil {
-				return err
-			}
-		}
-		trusted, stop := unread, rd.earliestStop(versions)
-		if stop != nil {
-			trusted, unread = unread.Split(rd.cmd.Table, stop.Clustering)
-		}
-		merged, err := rd.reconcile(versions, trusted)
-		if err != nil {
-			return err
-		}
-		if first {
-			rd.sink.Open(&merged.Header)
-		}
-		rd.sink.Add(merged.Rows)
-		if stop == nil || len(unread.Slices) == 0 || rd.sink.PartitionRoom() == 0 {
-			break
-		}
-		if len(versions) > 1 {
-			rd.logPartition(event.ShortRead, key,
-				"Once merged, the answers hold too few live rows, so the coordinator asks for more.")
-		}
-		if versions, err = rd.fetch(key, unread, filtered, rd.sink.PartitionRoom()); err != nil {
-			return err
-		}
-	}
-	rd.sink.Close()
-	rd.logSlice(key)
-	return nil
-}
-
-func (rd *reader) earliestStop(versions []*read.Fragment) (earliest *row.Row) {
-	comesFirst := func(a, b *row.Row) bool {
-		ascends := row.Compare(rd.cmd.Table, a.Clustering, b.Clustering) < 0
-		return ascends != rd.cmd.Reversed
-	}
-	for _, v := range versions {
-		if v.StoppedAt != nil && (earliest == nil || comesFirst(v.StoppedAt, earliest)) {
-			earliest = v.StoppedAt
-		}
-	}
-	return earliest
-}
-
-// reconcile merges one version from each contact. The newest cell wins.
-func (rd *reader) reconcile(versions []*read.Fragment, trusted row.Selection) (*row.Partition, error) {
-	if len(versions) == 1 {
-		return &versions[0].Partition, nil
-	}
-	parts := make([]*row.Partition, len(versions))
-	for i, v := range versions {
-		parts[i] = v.Select(trusted.Slices)
-	}
-	merged := row.MergePartitions(rd.cmd.Table, parts...)
-	if !rd.cmd.Table.Options.ReadRepair {
-		return merged, nil
-	}
-	return merged, rd.repair(merged, parts)
-}
-
-// repair sends each stale contact what it lacks, and waits for it. A later read at the same level then cannot
-// return older data than this one does.
-func (rd *reader) repair(merged *row.Partition, parts []*row.Partition) error {
-	deadline := rd.beginRound(rd.c.settings.ReadTimeout)
-	about := rd.about(rd.plan.table, merged.Key, 0)
-	var current []*Node
-	for i, replica := range rd.contacts {
-		missing := row.Missing(merged, parts[i], rd.cmd.Columns)
-		if missing.IsEmpty() {
-			current = append(current, replica)
-			continue
-		}
-		if err := rd.c.admitOne(missing, 1); err != nil {
-			return err
-		}
-		w := &partitionWrite{mutation: mutation{Partition: missing, table: rd.plan.table}}
-		w.encode()
-		rd.ask(replica, verbRepair, w, &about)
-	}
-	for len(current) < len(rd.contacts) {
-		ack := rd.nextAnswer(deadline)
-		if ack == nil {
-			failure := rd.timeout(fault.ReadTimeout, rd.c.settings.ReadTimeout, rd.plan, current)
-			failure.Shortfall.DataPresent = true
-			return failure
-		}
-		if ack.failure != nil {
-			return ack.failure
-		}
-		current, rd.repaired = append(current, ack.from), true
-	}
-	return nil
 }

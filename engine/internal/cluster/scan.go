@@ -13,10 +13,20 @@ type sweep struct {
 	plan     *plan
 	contacts []*Node
 	keys     read.KeyRange
-	// pages are what each contact has sent and the result has not yet taken. As within a partition,
-	// only what comes before the earliest stop is trusted: that is horizon, or nil if none stopped.
-	pages   [][]*read.Fragment
+	// pages has one for each contact. As within a partition, only what comes before the earliest stop is trusted:
+	// that is horizon, or nil if none stopped.
+	pages   []page
 	horizon *row.Key
+	// counted is the most partitions that one contact has examined.
+	counted int
+}
+
+// page is what a contact has sent and the result has not yet taken.
+type page struct {
+	fragments []*read.Fragment
+	// stop is the key at which the contact reached its limit, or nil.
+	stop     *row.Key
+	examined int
 }
 
 // scan sweeps the ring range by range, and stops as soon as the result is full.
@@ -91,8 +101,8 @@ func (rd *reader) drain(sweeps []*sweep) error {
 // next is the first key left in the pages that can be trusted, or nil.
 func (s *sweep) next() (key *row.Key) {
 	for _, page := range s.pages {
-		if len(page) > 0 && (key == nil || page[0].Key.Compare(*key) < 0) {
-			key = &page[0].Key
+		if left := page.fragments; len(left) > 0 && (key == nil || left[0].Key.Compare(*key) < 0) {
+			key = &left[0].Key
 		}
 	}
 	if key != nil && s.horizon != nil && key.Compare(*s.horizon) > 0 {
@@ -101,31 +111,39 @@ func (s *sweep) next() (key *row.Key) {
 	return key
 }
 
-// turnPage reads a page from every contact, from the horizon on.
+// turnPage reads a page from every contact at first, and later from those that stopped at the horizon.
 func (rd *reader) turnPage(s *sweep) error {
-	if s.horizon != nil {
+	if s.horizon == nil {
+		s.pages = make([]page, len(s.contacts))
+	} else {
 		s.keys.From = &read.KeyBound{Key: *s.horizon}
 	}
 	rd.plan, rd.contacts = s.plan, s.contacts
 	ask, keys := rd.orderFor(rd.sink.Room(), true), s.keys
 	ask.Scan = &keys
-	answers, err := rd.gather(ask, 0, verbScan)
+	answers, err := rd.gather(ask, verbScan, func(i int) bool {
+		stop := s.pages[i].stop
+		return s.horizon == nil || stop != nil && stop.Compare(*s.horizon) == 0
+	})
 	if err != nil {
 		return err
 	}
-	s.pages, s.horizon = make([][]*read.Fragment, len(s.contacts)), nil
-	partitions := 0
-	for i, m := range answers {
-		answer := &m.reading
-		s.pages[i] = answer.Fragments
-		partitions = max(partitions, answer.Partitions)
+	for _, m := range answers {
+		answer, p := &m.reading, &s.pages[m.part]
+		*p = page{fragments: answer.Fragments, examined: p.examined + answer.Partitions}
 		if answer.Full {
-			if last := &s.pages[i][len(s.pages[i])-1].Key; s.horizon == nil || last.Compare(*s.horizon) < 0 {
-				s.horizon = last
-			}
+			p.stop = &p.fragments[len(p.fragments)-1].Key
+		}
+		if p.examined > s.counted {
+			rd.cost.scanned, s.counted = rd.cost.scanned+p.examined-s.counted, p.examined
 		}
 	}
-	rd.cost.scanned += partitions
+	s.horizon = nil
+	for _, p := range s.pages {
+		if p.stop != nil && (s.horizon == nil || p.stop.Compare(*s.horizon) < 0) {
+			s.horizon = p.stop
+		}
+	}
 	return nil
 }
 
@@ -134,9 +152,9 @@ func (rd *reader) take(s *sweep, key row.Key) []*read.Fragment {
 	rd.plan, rd.contacts = s.plan, s.contacts
 	versions := make([]*read.Fragment, len(s.pages))
 	for i, page := range s.pages {
-		versions[i] = rd.fragmentOf(page, key)
-		if len(page) > 0 && page[0] == versions[i] {
-			s.pages[i] = page[1:]
+		versions[i] = rd.fragmentOf(page.fragments, key)
+		if len(page.fragments) > 0 && page.fragments[0] == versions[i] {
+			s.pages[i].fragments = page.fragments[1:]
 		}
 	}
 	if digestsMatch(versions) {

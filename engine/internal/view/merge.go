@@ -112,20 +112,18 @@ func (v *viewer) drawMerge(offset *int) *Merge {
 		}
 	}
 	for next := row.Align(scanners...); ; {
-		streams, err := next()
+		streams, from, err := next()
 		v.check(err)
-		if streams == nil {
+		if len(streams) == 0 {
 			return drawn
 		}
 		var ids []int
 		var inputs []*row.Partition
 		var ranges row.Ranges
 		for i, stream := range streams {
-			if stream != nil {
-				ids = append(ids, drawn.Inputs[i])
-				inputs = append(inputs, v.collect(stream))
-				ranges = row.MergeRanges(v.table, ranges, stream.Ranges)
-			}
+			ids = append(ids, drawn.Inputs[from[i]])
+			inputs = append(inputs, v.collect(stream))
+			ranges = row.MergeRanges(v.table, ranges, stream.Ranges)
 		}
 		parts := v.partsWith(ranges, inputs)
 		shown := parts[min(len(parts), max(0, drawn.Offset-drawn.Total)):]

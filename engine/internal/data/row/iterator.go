@@ -1,6 +1,11 @@
 package row
 
-import "ringside/engine/internal/data/schema"
+import (
+	"slices"
+	"sort"
+
+	"ringside/engine/internal/data/schema"
+)
 
 // Iterator yields one partition's rows in order, then nil. Memtables, SSTables and merges all
 // keep this contract.
@@ -68,6 +73,8 @@ type Selection struct {
 	// Transient promises that the caller no longer needs a row when it asks for the next, so that a forward read may
 	// reuse the row's memory.
 	Transient bool
+	// NearRanges lets a stream leave out the range tombstones that meet no slice.
+	NearRanges bool
 }
 
 // Everything selects every row, forwards.
@@ -87,22 +94,48 @@ func (s Selection) Split(table *schema.Table, last Clustering) (read, unread Sel
 	if s.Reversed {
 		edge.Side = Before
 	}
-	low := Selection{Slices: Clip(table, s.Slices, Slice{Start: AllRows.Start, End: edge}), Reversed: s.Reversed}
-	high := Selection{Slices: Clip(table, s.Slices, Slice{Start: edge, End: AllRows.End}), Reversed: s.Reversed}
+	i := s.reaching(table, edge)
+	low := Selection{Slices: s.Slices[:i:i], Reversed: s.Reversed}
+	high := Selection{Slices: s.Slices[i:], Reversed: s.Reversed}
+	if i < len(s.Slices) && ComparePositions(table, s.Slices[i].Start, edge) < 0 {
+		low.Slices = append(low.Slices, Slice{Start: s.Slices[i].Start, End: edge})
+		high.Slices = slices.Clone(high.Slices)
+		high.Slices[0].Start = edge
+	}
 	if s.Reversed {
 		return high, low
 	}
 	return low, high
 }
 
+// Cut divides the selection after at most so many slices, in reading order.
+func (s Selection) Cut(count int) (first, rest Selection) {
+	first, rest, count = s, s, min(count, len(s.Slices))
+	if s.Reversed {
+		first.Slices, rest.Slices = s.Slices[len(s.Slices)-count:], s.Slices[:len(s.Slices)-count]
+	} else {
+		first.Slices, rest.Slices = s.Slices[:count], s.Slices[count:]
+	}
+	return first, rest
+}
+
+// reaching is the index of the first slice that ends after a position.
+func (s Selection) reaching(table *schema.Table, position Position) int {
+	return sort.Search(len(s.Slices), func(i int) bool { return ComparePositions(table, s.Slices[i].End, position) > 0 })
+}
+
 // Meets reports whether any selected row could lie in a slice.
 func (s Selection) Meets(table *schema.Table, other Slice) bool {
-	for _, slice := range s.Slices {
-		if !slice.Intersect(table, other).IsEmpty(table) {
-			return true
-		}
+	i := s.reaching(table, other.Start)
+	return i < len(s.Slices) && !s.Slices[i].Intersect(table, other).IsEmpty(table)
+}
+
+// RangeSlices are the slices whose range tombstones a stream must hold.
+func (s Selection) RangeSlices() []Slice {
+	if s.NearRanges {
+		return s.Slices
 	}
-	return false
+	return Everything.Slices
 }
 
 // NamesRows reports whether every slice is exactly one row.

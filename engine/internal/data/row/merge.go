@@ -1,10 +1,6 @@
 package row
 
-import (
-	"slices"
-
-	"ringside/engine/internal/data/schema"
-)
+import "ringside/engine/internal/data/schema"
 
 // MergeRows joins two versions of a row, cell by cell. Either may be nil. It does not drop what
 // deletions hide: see Shadow.
@@ -98,19 +94,9 @@ func Merge(table *schema.Table, reversed bool, sources ...*Stream) *Stream {
 }
 
 func merge(table *schema.Table, reversed bool, report *Report, sources []*Stream) *Stream {
-	m := &merger{table: table, reversed: reversed, report: report, inputs: make([]input, 0, len(sources))}
-	header := &m.stream.Header
-	for _, source := range sources {
-		header.Key = source.Key
-		header.Deletion = Newer(header.Deletion, source.Deletion)
-		header.Ranges = MergeRanges(table, header.Ranges, source.Ranges)
-		header.Static = MergeRows(table, header.Static, source.Static)
-		if deferred, ok := source.Rows.(DeferredIterator); ok {
-			m.wait(deferred)
-		} else {
-			m.inputs = append(m.inputs, input{rows: source.Rows, spent: true})
-		}
-	}
+	m := &merger{header: mergeHeaders(table, sources), report: report}
+	m.rows.start(table, reversed, sources)
+	header := &m.header
 	var static *ruling
 	if report != nil {
 		report.Ranges, report.static = header.Ranges, ruling{joined: header.Static, above: UnderPartition}
@@ -122,10 +108,25 @@ func merge(table *schema.Table, reversed bool, report *Report, sources []*Stream
 		})
 	}
 	header.Static = header.Static.shadow(table, header.Deletion, static)
-	m.stream.Rows = m
-	// The caller gets a copy of the header. If it purges tombstones from the copy, they still hide rows in the merge.
-	merged := m.stream
-	return &merged
+	m.stream = Stream{Header: *header, Rows: m}
+	return &m.stream
+}
+
+// mergeHeaders works by halves, so that thousands of SSTables do not take quadratic time.
+func mergeHeaders(table *schema.Table, sources []*Stream) Header {
+	switch len(sources) {
+	case 0:
+		return Header{}
+	case 1:
+		return sources[0].Header
+	}
+	a, b := mergeHeaders(table, sources[:len(sources)/2]), mergeHeaders(table, sources[len(sources)/2:])
+	return Header{
+		Key:      b.Key,
+		Deletion: Newer(a.Deletion, b.Deletion),
+		Ranges:   MergeRanges(table, a.Ranges, b.Ranges),
+		Static:   MergeRows(table, a.Static, b.Static),
+	}
 }
 
 // MergePartitions is Merge for partitions in memory.
@@ -142,72 +143,24 @@ func mergePartitions(table *schema.Table, report *Report, partitions []*Partitio
 	return merged
 }
 
-type input struct {
-	rows Iterator
-	head *Row
-	// spent is set once head has been used. The next row is read only when it is needed, so a LIMIT reads no further.
-	spent bool
-}
-
-// merger scans its inputs linearly, because they are few.
 type merger struct {
-	table    *schema.Table
-	reversed bool
-	stream   Stream
-	inputs   []input
-	// waiting holds the sources that have not been started, in the order in which the merge will reach them.
-	waiting []DeferredIterator
+	// The stream has its own copy of the header. If the caller purges tombstones from it, they still hide rows here.
+	stream Stream
+	header Header
+	rows   interleaver
 	// report is nil unless someone asked for one.
 	report *Report
 }
 
-func (m *merger) precedes(a, b Position) bool {
-	if m.reversed {
-		a, b = b, a
-	}
-	return ComparePositions(m.table, a, b) < 0
-}
-
-func (m *merger) wait(source DeferredIterator) {
-	m.waiting = append(slices.Grow(m.waiting, cap(m.inputs)-len(m.waiting)), source)
-	for i := len(m.waiting) - 1; i > 0 && m.precedes(source.Bound(), m.waiting[i-1].Bound()); i-- {
-		m.waiting[i], m.waiting[i-1] = m.waiting[i-1], source
-	}
-}
-
-// advance reads the next row of each spent input. It also starts each waiting source whose first row may come next.
-func (m *merger) advance() (err error) {
-	for {
-		for i := range m.inputs {
-			if in := &m.inputs[i]; in.spent {
-				if in.head, err = in.rows.Next(); err != nil {
-					return err
-				}
-				in.spent = false
-			}
-		}
-		if len(m.waiting) == 0 || m.hasRowAhead(m.waiting[0].Bound()) {
-			return nil
-		}
-		m.inputs = append(m.inputs, input{rows: m.waiting[0], spent: true})
-		m.waiting = m.waiting[1:]
-	}
-}
-
-func (m *merger) hasRowAhead(bound Position) bool {
-	return slices.ContainsFunc(m.inputs, func(in input) bool {
-		return in.head != nil && m.precedes(in.head.Clustering.Position(), bound)
-	})
-}
-
 func (m *merger) Next() (*Row, error) {
+	table := m.rows.table
 	for {
-		r, err := m.takeFirst()
+		r, err := m.rows.next()
 		if r == nil {
 			return nil, err
 		}
-		above := m.stream.DeletionAt(m.table, r.Clustering)
-		r = r.shadow(m.table, above, m.beginRuling(r, above))
+		above := m.header.DeletionAt(table, r.Clustering)
+		r = r.shadow(table, above, m.beginRuling(r, above))
 		if r != nil {
 			return r, nil
 		}
@@ -220,90 +173,21 @@ func (m *merger) beginRuling(joined *Row, above Stamp) *ruling {
 		return nil
 	}
 	ruled := ruling{joined: joined, above: UnderRange}
-	if above == m.stream.Deletion {
+	if above == m.header.Deletion {
 		ruled.above = UnderPartition
 	}
 	m.report.rows = append(m.report.rows, ruled)
 	return &m.report.rows[len(m.report.rows)-1]
 }
 
-func (m *merger) takeFirst() (*Row, error) {
-	if err := m.advance(); err != nil {
-		return nil, err
-	}
-	var first *Row
-	for i := range m.inputs {
-		in := &m.inputs[i]
-		if in.head == nil {
-			continue
-		}
-		order := -1
-		if first != nil {
-			order = Compare(m.table, in.head.Clustering, first.Clustering)
-			if m.reversed {
-				order = -order
-			}
-		}
-		switch {
-		case order < 0:
-			for j := range i {
-				m.inputs[j].spent = false
-			}
-			first, in.spent = in.head, true
-		case order == 0:
-			first, in.spent = MergeRows(m.table, first, in.head), true
-		}
-	}
-	return first, nil
-}
-
 // MergeScanners merges the partitions of several scanners, key by key.
 func MergeScanners(table *schema.Table, reversed bool, scanners ...Scanner) Scanner {
 	next := Align(scanners...)
 	return func() (*Stream, error) {
-		versions, err := next()
-		var present []*Stream
-		for _, version := range versions {
-			if version != nil {
-				present = append(present, version)
-			}
-		}
-		if len(present) == 0 {
+		versions, _, err := next()
+		if len(versions) == 0 {
 			return nil, err
 		}
-		return Merge(table, reversed, present...), nil
-	}
-}
-
-// Align steps through scanners together. Each call yields every scanner's version of the next key,
-// nil where it has none; after the last key it yields no versions.
-func Align(scanners ...Scanner) func() ([]*Stream, error) {
-	heads := make([]*Stream, len(scanners))
-	ended := make([]bool, len(scanners))
-	versions := make([]*Stream, len(scanners))
-	return func() ([]*Stream, error) {
-		var first *Stream
-		for i, scan := range scanners {
-			if heads[i] == nil && !ended[i] {
-				var err error
-				if heads[i], err = scan(); err != nil {
-					return nil, err
-				}
-				ended[i] = heads[i] == nil
-			}
-			if heads[i] != nil && (first == nil || heads[i].Key.Compare(first.Key) < 0) {
-				first = heads[i]
-			}
-		}
-		if first == nil {
-			return nil, nil
-		}
-		for i, head := range heads {
-			versions[i] = nil
-			if head != nil && head.Key.Compare(first.Key) == 0 {
-				versions[i], heads[i] = head, nil
-			}
-		}
-		return versions, nil
+		return Merge(table, reversed, versions...), nil
 	}
 }

@@ -17,27 +17,22 @@ type Ranges []RangeTombstone
 
 // Normalize turns tombstones in any order, overlapping or not, into Ranges.
 func Normalize(table *schema.Table, tombstones []RangeTombstone) Ranges {
-	return normalize(table, tombstones, Newer)
+	if len(tombstones) <= 1 {
+		return tombstones
+	}
+	half := len(tombstones) / 2
+	return MergeRanges(table, Normalize(table, tombstones[:half]), Normalize(table, tombstones[half:]))
 }
 
-// NormalizeInMemtable is Normalize as Cassandra's memtable does it. Where timestamps tie, the deletion made earlier
+// MergeInMemtable is MergeRanges as Cassandra's memtable does it. Where timestamps tie, the deletion made earlier
 // stays, although a merge would keep the later one.
-func NormalizeInMemtable(table *schema.Table, tombstones []RangeTombstone) Ranges {
-	return normalize(table, tombstones, func(a, b Stamp) Stamp {
+func MergeInMemtable(table *schema.Table, a, b Ranges) Ranges {
+	return mergeRanges(table, a, b, func(a, b Stamp) Stamp {
 		if a.Timestamp > b.Timestamp || a.Timestamp == b.Timestamp && a.Deadline < b.Deadline {
 			return a
 		}
 		return b
 	})
-}
-
-func normalize(table *schema.Table, tombstones []RangeTombstone, winner func(a, b Stamp) Stamp) Ranges {
-	if len(tombstones) <= 1 {
-		return tombstones
-	}
-	half := len(tombstones) / 2
-	a, b := normalize(table, tombstones[:half], winner), normalize(table, tombstones[half:], winner)
-	return mergeRanges(table, a, b, winner)
 }
 
 // MergeRanges keeps the newer deletion wherever a and b overlap.
@@ -136,6 +131,14 @@ func (rs Ranges) Within(table *schema.Table, slices ...Slice) Ranges {
 		}
 	}
 	return inside
+}
+
+// Following adds a tombstone from a search through slices in order, unless the slice before has found it already.
+func (rs Ranges) Following(table *schema.Table, next RangeTombstone) Ranges {
+	if len(rs) > 0 && ComparePositions(table, next.End, rs[len(rs)-1].End) <= 0 {
+		return rs
+	}
+	return append(rs, next)
 }
 
 // Where is the tombstones that keep accepts.

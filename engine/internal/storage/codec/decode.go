@@ -126,17 +126,25 @@ func (d *Decoder) position() row.Position {
 	return row.Position{Prefix: d.Bytes(), Side: row.Side(d.byte()) - 1}
 }
 
+func (d *Decoder) rangeTombstone() row.RangeTombstone {
+	return row.RangeTombstone{Slice: row.Slice{Start: d.position(), End: d.position()}, Deletion: d.stamp()}
+}
+
 // Header reads everything of a partition but its rows.
 func (d *Decoder) Header() row.Header {
 	h := row.Header{Key: d.Key(), Deletion: d.stamp()}
 	for range d.count() {
-		slice := row.Slice{Start: d.position(), End: d.position()}
-		h.Ranges = append(h.Ranges, row.RangeTombstone{Slice: slice, Deletion: d.stamp()})
+		h.Ranges = append(h.Ranges, d.rangeTombstone())
 	}
-	if hasStatic := d.byte(); hasStatic != 0 {
-		h.Static = d.Body(d.Bytes())
-	}
+	h.Static = d.static()
 	return h
+}
+
+func (d *Decoder) static() *row.Row {
+	if hasStatic := d.byte(); hasStatic == 0 {
+		return nil
+	}
+	return d.Body(d.Bytes())
 }
 
 // Body reads the rest of the row whose clustering was just read. To skip the row instead, call Bytes.

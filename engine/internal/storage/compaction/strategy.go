@@ -121,8 +121,18 @@ func where(tables []*sstable.SSTable, keep func(*sstable.SSTable) bool) []*sstab
 	return slices.DeleteFunc(slices.Clone(tables), func(t *sstable.SSTable) bool { return !keep(t) })
 }
 
+// Among returns a test for being one of these SSTables, which is quick however many they are.
+func Among(tables []*sstable.SSTable) func(*sstable.SSTable) bool {
+	ids := IDs(tables)
+	return func(t *sstable.SSTable) bool {
+		_, found := slices.BinarySearch(ids, t.ID)
+		return found
+	}
+}
+
 func without(tables, taken []*sstable.SSTable) []*sstable.SSTable {
-	return where(tables, func(t *sstable.SSTable) bool { return !slices.Contains(taken, t) })
+	isTaken := Among(taken)
+	return where(tables, func(t *sstable.SSTable) bool { return !isTaken(t) })
 }
 
 // sorted returns the SSTables in ascending order of rank. Ties are decided by ID, so the order is always the same.

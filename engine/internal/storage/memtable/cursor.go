@@ -19,7 +19,7 @@ type cursor struct {
 	rows     *btree.BTreeG[item]
 	unread   row.Slice
 	reversed bool
-	batch    []*row.Row
+	batch    []item
 	next     int
 }
 
@@ -31,7 +31,7 @@ func (c *cursor) Next() (*row.Row, error) {
 		return nil, nil
 	}
 	c.next++
-	return c.batch[c.next-1], nil
+	return c.batch[c.next-1].whole(), nil
 }
 
 func (c *cursor) refill() {
@@ -44,14 +44,14 @@ func (c *cursor) refill() {
 		}
 	}
 	if cap(c.batch) < maxBatch {
-		c.batch = make([]*row.Row, 0, max(firstBatch, 4*cap(c.batch)))
+		c.batch = make([]item, 0, max(firstBatch, 4*cap(c.batch)))
 	}
 	c.batch, c.next = c.batch[:0], 0
 	take := func(i item) bool {
 		if !c.unread.Contains(c.table, i.Clustering) {
 			return false
 		}
-		c.batch = append(c.batch, i.Row)
+		c.batch = append(c.batch, i)
 		return len(c.batch) < cap(c.batch)
 	}
 	if c.reversed {

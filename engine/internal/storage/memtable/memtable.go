@@ -41,20 +41,16 @@ type entry struct {
 type partition struct {
 	owner    *byte
 	deletion row.Stamp
-	static   *row.Row
-	ranges   *rangeList
+	static   item
+	ranges   rangeTree
 	rows     *btree.BTreeG[item]
-}
-
-// rangeList is a linked list of range tombstones, newest first. Adding one takes constant time, and reads sort them.
-type rangeList struct {
-	tombstone row.RangeTombstone
-	older     *rangeList
 }
 
 // item is a row in the B-tree. In a search, it can also stand for the position just before or after a row.
 type item struct {
 	*row.Row
+	// wide holds the cells in the row's place, once they are many.
+	wide *cellTree
 	side row.Side
 	// rank is a number made from the start of the clustering key. It decides most comparisons quickly.
 	rank int64
@@ -113,17 +109,16 @@ func (m *Memtable) Apply(update *row.Partition, bytes int) {
 	p.deletion = row.Newer(p.deletion, update.Deletion)
 	for _, tombstone := range update.Ranges {
 		m.noteTimestamp(tombstone.Deletion)
-		p.ranges = &rangeList{tombstone: tombstone, older: p.ranges}
+		p.ranges.add(m.table, tombstone)
 	}
 	if update.Static != nil {
-		p.static = m.merged(p.static, update.Static)
+		p.static = m.merged(p.static, item{Row: update.Static})
 	}
 	for _, r := range update.Rows {
 		written := newItem(m.table, r, row.At)
 		old, _ := p.rows.ReplaceOrInsert(written)
-		written.Row = m.merged(old.Row, r)
-		if written.Row != r {
-			p.rows.ReplaceOrInsert(written)
+		if merged := m.merged(old, written); merged != written {
+			p.rows.ReplaceOrInsert(merged)
 		}
 	}
 }
@@ -136,7 +131,7 @@ func (m *Memtable) writable(key row.Key) *partition {
 	p := new(partition)
 	if exists {
 		*p = *found.partition
-		p.rows = p.rows.Clone()
+		p.rows, p.ranges = p.rows.Clone(), p.ranges.clone()
 	} else {
 		p.rows = btree.NewWithFreeListG(degree, m.rowLess, m.spareNodes)
 	}
@@ -155,24 +150,25 @@ func (m *Memtable) noteTimestamp(s row.Stamp) {
 }
 
 // merged combines a written row with the row that was there. A memtable keeps only the winning version of each cell.
-func (m *Memtable) merged(old, written *row.Row) *row.Row {
+func (m *Memtable) merged(old, written item) item {
 	m.noteTimestamp(written.Marker)
 	m.noteTimestamp(written.Deletion)
 	for i := range written.Cells {
 		m.noteTimestamp(written.Cells[i].Stamp)
 	}
-	merged := written
-	if old == nil {
+	if old.Row == nil {
 		m.Rows++
-	} else {
-		m.Cells -= len(old.Cells)
-		merged = row.MergeRows(m.table, old, written)
-		if visible := merged.Shadow(m.table, row.Stamp{}); visible != nil {
-			merged = visible
-		}
+		m.Cells += len(written.Cells)
+		return written
 	}
-	m.Cells += len(merged.Cells)
-	return merged
+	affected, rest := old.split(m.table, written.Row)
+	merged := row.MergeRows(m.table, affected, written.Row)
+	if visible := merged.Shadow(m.table, row.Stamp{}); visible != nil {
+		merged = visible
+	}
+	m.Cells += len(merged.Cells) - len(affected.Cells)
+	written.Row, written.wide = join(merged, rest), rest
+	return written
 }
 
 // Read streams one partition, or returns nil if the memtable has none of it.
@@ -198,13 +194,10 @@ func (m *Memtable) Scan(keys *read.KeyRange, selection row.Selection) row.Scanne
 }
 
 func (m *Memtable) stream(e entry, selection row.Selection) *row.Stream {
-	var tombstones []row.RangeTombstone
-	for node := e.ranges; node != nil; node = node.older {
-		tombstones = append(tombstones, node.tombstone)
-	}
 	return &row.Stream{
 		Header: row.Header{
-			Key: e.key, Deletion: e.deletion, Ranges: row.NormalizeInMemtable(m.table, tombstones), Static: e.static,
+			Key: e.key, Deletion: e.deletion, Static: e.static.whole(),
+			Ranges: e.ranges.meeting(m.table, selection.RangeSlices()),
 		},
 		Rows: selection.Each(func(s row.Slice) row.Iterator {
 			return &cursor{table: m.table, rows: e.rows, unread: s, reversed: selection.Reversed}

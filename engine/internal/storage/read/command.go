@@ -37,14 +37,18 @@ func (cmd *Command) Queries(id schema.ColumnID) bool {
 	return cmd.Columns == nil || slices.ContainsFunc(cmd.Columns, hasID)
 }
 
+// Queried lists the columns that the query selects or tests.
+func (cmd *Command) Queried() []*schema.Column {
+	if cmd.Columns == nil {
+		return cmd.Table.Columns
+	}
+	return cmd.Columns
+}
+
 // NeedsStatics reports whether Cassandra would read the static row.
 func (cmd *Command) NeedsStatics() bool {
-	columns := cmd.Columns
-	if columns == nil {
-		columns = cmd.Table.Columns
-	}
 	isStatic := func(column *schema.Column) bool { return column.Kind == schema.Static }
-	return cmd.StaticRow || slices.ContainsFunc(columns, isStatic)
+	return cmd.StaticRow || slices.ContainsFunc(cmd.Queried(), isStatic)
 }
 
 // Visit receives each row of a result with its partition's static cells, both as row.Live gives

@@ -119,6 +119,16 @@ func (cmd *Command) admitsRow(r *row.Row) bool {
 	return true
 }
 
+// CountKept counts the rows that are live at the second now, and pass the conditions on rows.
+func (cmd *Command) CountKept(rows []*row.Row, now int64) (kept int) {
+	for _, r := range rows {
+		if live := r.Live(cmd.Table, now); live != nil && cmd.admitsRow(live) {
+			kept++
+		}
+	}
+	return kept
+}
+
 func (cmd *Command) filtersOnStatic() bool {
 	return slices.ContainsFunc(cmd.Filter, func(c Condition) bool { return c.Column.Kind == schema.Static })
 }

@@ -13,32 +13,26 @@ func (t *SSTable) Open(table *schema.Table, entry *Entry, selection row.Selectio
 	if err != nil {
 		return nil, t.corrupt(err)
 	}
+	p := &openPartition{}
 	d := codec.Decoder{Rest: encoded}
-	header := d.Header()
-	if d.Err != nil {
+	if index := t.ranges[entry.Position]; index != nil {
+		p.stream.Header = index.Header(table, encoded, selection.RangeSlices())
+	} else if p.stream.Header = d.Header(); d.Err != nil {
 		return nil, t.corrupt(d.Err)
 	}
-	p := &openPartition{entry: *entry}
-	p.stream.Header = header
-	p.stream.Rows = selection.Each(func(slice row.Slice) row.Iterator {
-		blocks := blockReader{file: t, table: table, entry: &p.entry, slice: slice}
-		if selection.Reversed {
-			blocks.next = p.entry.BlockAt(table, slice.End)
-			return &backwardReader{blockReader: blocks}
-		}
-		blocks.next, blocks.decoder.Reuse = p.entry.BlockAt(table, slice.Start), selection.Transient
-		p.forward.blockReader = blocks
-		return &p.forward
-	})
+	p.blocks = blockReader{file: t, table: table, entry: *entry, decoder: codec.Decoder{Reuse: selection.Transient}}
+	if selection.Reversed {
+		p.stream.Rows = selection.Each(newBackwardReader(&p.blocks, selection).seek)
+	} else {
+		p.stream.Rows = selection.Each(p.blocks.seek)
+	}
 	return &p.stream, nil
 }
 
-// openPartition holds all that a read of one partition needs, so that it takes one allocation. One forward reader is
-// enough, because slices are read one after another.
+// openPartition holds all that a read of one partition needs, so that it takes one allocation.
 type openPartition struct {
-	stream  row.Stream
-	entry   Entry
-	forward forwardReader
+	stream row.Stream
+	blocks blockReader
 }
 
 // Read streams one partition, or returns nil if the SSTable has none of it.
@@ -62,16 +56,37 @@ func (t *SSTable) Scan(table *schema.Table, keys *read.KeyRange, selection row.S
 	}
 }
 
-// blockReader decodes the rows of one slice, a block at a time.
+// blockReader decodes the rows of one slice after another, a block at a time.
 type blockReader struct {
 	file    *SSTable
 	table   *schema.Table
-	entry   *Entry
+	entry   Entry
 	slice   row.Slice
 	next    int
 	decoder codec.Decoder
-	// sawBefore and sawAfter are set on meeting a row on that side of the slice.
-	sawBefore, sawAfter bool
+	// sawBefore is set on meeting a row before the slice.
+	sawBefore bool
+}
+
+// seek moves on to a later slice. Within a block it goes on from where it is.
+func (b *blockReader) seek(slice row.Slice) row.Iterator {
+	b.slice = slice
+	if block := b.entry.BlockAt(b.table, slice.Start); block >= b.next {
+		b.next, b.decoder.Rest = block, nil
+	}
+	return b
+}
+
+func (b *blockReader) Next() (*row.Row, error) {
+	for {
+		r, err := b.rowInBlock()
+		if r != nil || err != nil || len(b.decoder.Rest) > 0 || b.next >= max(1, b.entry.Blocks()) {
+			return r, err
+		}
+		if err := b.load(1); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (b *blockReader) load(step int) error {
@@ -84,16 +99,18 @@ func (b *blockReader) load(step int) error {
 	return nil
 }
 
-// rowInBlock is the loaded block's next row within the slice, or nil.
+// rowInBlock is the loaded block's next row within the slice, or nil. A row after the slice stays unread.
 func (b *blockReader) rowInBlock() (r *row.Row, err error) {
 	d := &b.decoder
 	for r == nil && len(d.Rest) > 0 {
+		unread := d.Rest
 		switch c := row.Clustering(d.Bytes()); {
 		case row.ComparePositions(b.table, c.Position(), b.slice.Start) < 0:
 			b.sawBefore = true
 			d.Bytes()
 		case row.ComparePositions(b.table, c.Position(), b.slice.End) > 0:
-			b.sawAfter, d.Rest = true, nil
+			d.Rest = unread
+			return nil, nil
 		default:
 			r = d.Body(c)
 		}
@@ -104,47 +121,66 @@ func (b *blockReader) rowInBlock() (r *row.Row, err error) {
 	return r, nil
 }
 
-type forwardReader struct{ blockReader }
-
-func (f *forwardReader) Next() (*row.Row, error) {
-	for {
-		r, err := f.rowInBlock()
-		if r != nil || err != nil || f.sawAfter || f.next >= max(1, f.entry.Blocks()) {
-			return r, err
-		}
-		if err := f.load(1); err != nil {
-			return nil, err
-		}
-	}
+// backwardReader returns rows in reverse order. A block can only be decoded forwards, so it is decoded first: from the
+// start of the whole selection to the end of the present slice.
+type backwardReader struct {
+	blocks *blockReader
+	start  row.Position
+	rows   []*row.Row
 }
 
-// backwardReader returns rows in reverse order. A block can only be decoded forwards, so it is decoded whole first.
-type backwardReader struct {
-	blockReader
-	rows []*row.Row
+func newBackwardReader(blocks *blockReader, selection row.Selection) *backwardReader {
+	blocks.next, blocks.decoder.Reuse = blocks.entry.Blocks(), false
+	if len(selection.Slices) > 0 {
+		blocks.slice.Start = selection.Slices[0].Start
+	}
+	return &backwardReader{blocks: blocks}
+}
+
+// seek moves on to an earlier slice.
+func (b *backwardReader) seek(slice row.Slice) row.Iterator {
+	blocks := b.blocks
+	b.start, blocks.slice.End = slice.Start, slice.End
+	if block := blocks.entry.BlockAt(blocks.table, slice.End); block <= blocks.next {
+		blocks.next, b.rows = block, b.rows[:0]
+	}
+	for len(b.rows) > 0 && b.compareLast(slice.End) > 0 {
+		b.rows = b.rows[:len(b.rows)-1]
+	}
+	return b
+}
+
+func (b *backwardReader) compareLast(to row.Position) int {
+	return row.ComparePositions(b.blocks.table, b.rows[len(b.rows)-1].Clustering.Position(), to)
 }
 
 func (b *backwardReader) Next() (*row.Row, error) {
 	for len(b.rows) == 0 {
-		if b.sawBefore || b.next < 0 {
+		if b.blocks.sawBefore || b.blocks.next < 0 {
 			return nil, nil
 		}
-		if err := b.load(-1); err != nil {
+		if err := b.decodeBlock(); err != nil {
 			return nil, err
 		}
-		for {
-			r, err := b.rowInBlock()
-			if err != nil {
-				return nil, err
-			}
-			if r == nil {
-				break
-			}
-			b.rows = append(b.rows, r)
-		}
+	}
+	if b.compareLast(b.start) < 0 {
+		return nil, nil
 	}
 	last := len(b.rows) - 1
 	r := b.rows[last]
 	b.rows = b.rows[:last]
 	return r, nil
+}
+
+func (b *backwardReader) decodeBlock() error {
+	if err := b.blocks.load(-1); err != nil {
+		return err
+	}
+	for {
+		r, err := b.blocks.rowInBlock()
+		if r == nil {
+			return err
+		}
+		b.rows = append(b.rows, r)
+	}
 }

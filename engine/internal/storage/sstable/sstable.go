@@ -8,7 +8,8 @@
 //	block     = offset within the rows (4 bytes), offset of its first clustering (4 bytes)
 //
 // The blocks are the row index, which only a partition wider than one block has. Both components
-// have a checksum for each chunk. The index summary, bloom filter and statistics stay in memory.
+// have a checksum for each chunk. The index summary, the places of range tombstones, the bloom filter and the
+// statistics stay in memory.
 package sstable
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/storage/codec"
 )
 
 // SSTable is a sorted run of partitions.
@@ -32,6 +34,8 @@ type SSTable struct {
 
 	data, index component
 	summary     []sample
+	// ranges has an index for each partition with many range tombstones, by the partition's place in the data.
+	ranges map[int]codec.RangeIndex
 	// filter is nil if bloom_filter_fp_chance is 1.
 	filter *bloom.BloomFilter
 }

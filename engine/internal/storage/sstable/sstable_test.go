@@ -62,6 +62,32 @@ func TestSlicesReadBackInBothDirections(t *testing.T) {
 	}
 }
 
+func TestManySlicesGetTheirRowsAndOnlyTheRangeTombstonesNearThem(t *testing.T) {
+	for seed := range uint64(60) {
+		g := rowtest.New(seed, 14)
+		p := g.Partition(1, 300)
+		p.Ranges, p.Static = nil, &row.Row{Clustering: row.Clustering{}, Cells: g.Row().Cells}
+		selection := row.Selection{Reversed: seed%2 == 0, NearRanges: true}
+		for a := g.Width - 1; a >= 0; a-- {
+			p.DeleteRange(row.PrefixSlice(rowtest.Clustering(a)), g.Deletion())
+			for b := range g.Width {
+				if a != 3 && g.IntN(1+int(seed)) == 0 {
+					selection.Slices = append(selection.Slices, row.PrefixSlice(rowtest.Clustering(a, b)))
+				}
+			}
+		}
+		stream, err := write(t, g.Table, []*row.Partition{p}).Read(g.Table, p.Key, selection)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := p.Stream(selection)
+		want.Ranges = p.Ranges.Where(func(r row.RangeTombstone) bool { return selection.Meets(g.Table, r.Slice) })
+		if len(want.Ranges) == len(p.Ranges) || !bytes.Equal(encode(t, g.Table, stream), encode(t, g.Table, want)) {
+			t.Fatalf("seed %d: the partition differs under %+v", seed, selection)
+		}
+	}
+}
+
 func TestAShortReadOfAWidePartitionTouchesOneChunkOfData(t *testing.T) {
 	table := rowtest.Table()
 	file := write(t, table, []*row.Partition{rowtest.Plain(table, 1, 5000, 1)})

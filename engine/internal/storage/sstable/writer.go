@@ -15,6 +15,8 @@ const (
 	blockBytes      = 1 << 10
 	blockEntryBytes = 8
 	summaryInterval = 16
+	// mostUnindexedRanges is how many range tombstones a read may have to decode although it needs none of them.
+	mostUnindexedRanges = 8
 )
 
 // Writer builds one SSTable from partitions given in key order.
@@ -22,13 +24,17 @@ type Writer struct {
 	table       *schema.Table
 	data, index []byte
 	stats       Stats
+	ranges      map[int]codec.RangeIndex
 	// blocks and names are the row index of the partition being written.
 	blocks, names []byte
 }
 
 // NewWriter starts an SSTable of about expectedBytes.
 func NewWriter(table *schema.Table, expectedBytes int) *Writer {
-	return &Writer{table: table, data: make([]byte, 0, expectedBytes), stats: newStats()}
+	return &Writer{
+		table: table, data: make([]byte, 0, expectedBytes), stats: newStats(),
+		ranges: map[int]codec.RangeIndex{},
+	}
 }
 
 // Write puts all of a scanner's partitions in one SSTable, which is nil if there were none.
@@ -52,6 +58,9 @@ func (w *Writer) Append(stream *row.Stream) error {
 	start := len(w.data)
 	w.stats.noteHeader(w.table, &stream.Header)
 	w.data = codec.AppendHeader(w.data, &stream.Header)
+	if len(stream.Ranges) > mostUnindexedRanges {
+		w.ranges[start] = codec.IndexRanges(w.data[start:])
+	}
 	rowsStart := len(w.data)
 	w.blocks, w.names = w.blocks[:0], w.names[:0]
 	if r != nil {
@@ -99,7 +108,7 @@ func (w *Writer) Finish() (*SSTable, error) {
 		return nil, nil
 	}
 	w.stats.detach()
-	t := &SSTable{Stats: w.stats, data: newComponent(w.data), index: newComponent(w.index)}
+	t := &SSTable{Stats: w.stats, data: newComponent(w.data), index: newComponent(w.index), ranges: w.ranges}
 	t.filter = newFilter(t.Partitions, w.table.Options.BloomFilterFPChance)
 	for n, offset := 0, 0; n < t.Partitions; n++ {
 		entry, err := t.EntryAt(offset)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"strconv"
 
 	"ringside/engine/internal/data/row"
@@ -54,7 +55,11 @@ func (s *Store) has(repaired bool) bool {
 }
 
 func (s *Store) find(t *sstable.SSTable) int {
-	return slices.IndexFunc(s.files, func(f file) bool { return f.SSTable == t })
+	i := sort.Search(len(s.files), func(i int) bool { return s.files[i].ID >= t.ID })
+	if i == len(s.files) || s.files[i].SSTable != t {
+		return -1
+	}
+	return i
 }
 
 // Due is the compaction that should start in the background, or nil.
@@ -97,9 +102,7 @@ func (s *Store) Layout(env Env) compaction.Layout {
 }
 
 // AwaitsTime reports whether a compaction could fall due by time passing alone.
-func (s *Store) AwaitsTime() bool {
-	return slices.ContainsFunc(s.files, func(f file) bool { return f.HasDeadlines() })
-}
+func (s *Store) AwaitsTime() bool { return s.awaitsTime }
 
 // Compact carries out a task, unless its inputs have been replaced since it was picked. A failure
 // leaves the SSTables as they were.
@@ -107,6 +110,7 @@ func (s *Store) Compact(env Env, task *compaction.Task) error {
 	if slices.ContainsFunc(task.Inputs, func(t *sstable.SSTable) bool { return s.find(t) < 0 }) {
 		return nil
 	}
+	s.unshare()
 	first := task.Inputs[0]
 	if task.Level > first.Level {
 		s.memory.LastCompacted[first.Level] = new(first.Last)
@@ -122,7 +126,9 @@ func (s *Store) Compact(env Env, task *compaction.Task) error {
 	if err != nil {
 		return err
 	}
-	s.files = slices.DeleteFunc(s.files, func(f file) bool { return slices.Contains(task.Inputs, f.SSTable) })
+	isInput := compaction.Among(task.Inputs)
+	s.files = slices.DeleteFunc(s.files, func(f file) bool { return isInput(f.SSTable) })
+	s.awaitsTime = slices.ContainsFunc(s.files, func(f file) bool { return f.HasDeadlines() })
 	if task.Keep != nil {
 		s.rows = rowCache{}
 		s.counters.evict(func(key row.Key) bool { return !task.Keep(key) })

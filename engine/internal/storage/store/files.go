@@ -89,6 +89,7 @@ func (s *Store) install(env Env, t *sstable.SSTable) error {
 	s.lastID++
 	t.ID, t.CreatedAt = s.lastID, env.Now
 	s.memory.NewestTimestamp = max(s.memory.NewestTimestamp, t.MaxTimestamp)
+	s.awaitsTime = s.awaitsTime || t.HasDeadlines()
 	indexes, err := s.buildIndexes(t, nil)
 	s.files = append(s.files, file{SSTable: t, indexes: indexes})
 	return err
@@ -125,9 +126,10 @@ func (s *Store) Everything(keys *read.KeyRange) row.Scanner {
 	return row.MergeScanners(s.Table, false, scanners...)
 }
 
-// Peek merges all that the node holds of one partition, tombstones included. It touches no cache
+// Peek merges all that the node holds of some rows of a partition, tombstones included. It touches no cache
 // and no counter.
 func (s *Store) Peek(key row.Key, selection row.Selection) (*row.Stream, error) {
+	selection.NearRanges = true
 	sources := []*row.Stream{emptyStream(key)}
 	if stream := s.Memtable.Read(key, selection); stream != nil {
 		sources = append(sources, stream)

@@ -13,11 +13,11 @@ import (
 // which it tries newest first.
 func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, error) {
 	found := partitionSources{
-		table: r.Table, selection: selection, unsettled: selection, columns: r.cmd.Columns, now: r.env.Now,
+		table: r.Table, selection: selection, unsettled: selection, columns: r.cmd.Queried(), now: r.env.Now,
 	}
 	found.statics = r.cmd.NeedsStatics()
 	found.sources = make([]*row.Stream, 0, 1+len(r.files))
-	found.byName = len(r.files) > 0 && found.canSettle()
+	found.byName = len(r.files) > 0 && r.canSettle(selection)
 	if stream := r.Memtable.Read(key, selection); stream != nil {
 		r.touchMemtable()
 		if err := found.add(r.skipUnqueried(stream, true)); err != nil {
@@ -55,6 +55,50 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 		merged = r.skipUnqueried(merged, true)
 	}
 	return merged, nil
+}
+
+// canSettle reports whether the read may stop once it has a new enough version of each cell. That needs a query that
+// names its rows. It is never so for counters or collections, whose values are made of many writes of any age.
+func (r *reader) canSettle(selection row.Selection) bool {
+	return !r.Table.HasCounters() &&
+		!slices.ContainsFunc(r.cmd.Queried(), func(c *schema.Column) bool { return c.Type.MultiCell() }) &&
+		selection.NamesRows(r.Table)
+}
+
+// namesInBatch is how many named rows are merged in memory at once.
+const namesInBatch = 5000
+
+// inBatches is partition for any number of named rows. It reads no batch that lies past the command's limit, because
+// each page of a long IN list would otherwise read all of the rest.
+func (r *reader) inBatches(key row.Key, selection row.Selection) (*row.Stream, error) {
+	batch, rest := selection.Cut(namesInBatch)
+	if len(rest.Slices) == 0 || !r.canSettle(batch) {
+		return r.partition(key, selection)
+	}
+	var batches []*row.Stream
+	for kept := 0; len(batch.Slices) > 0 && (r.cmd.Limit == 0 || kept < r.cmd.Limit); {
+		stream, err := r.partition(key, batch)
+		if err != nil {
+			return nil, err
+		}
+		p, err := collectStored(r.Table, stream, selection.Reversed)
+		if err != nil {
+			return nil, err
+		}
+		kept += r.cmd.CountKept(p.Rows, r.env.Now)
+		batches = append(batches, p.Stream(row.Selection{Slices: row.Everything.Slices, Reversed: selection.Reversed}))
+		batch, rest = rest.Cut(namesInBatch)
+	}
+	return row.Merge(r.Table, selection.Reversed, batches...), nil
+}
+
+// collectStored reads a stream of either direction into memory.
+func collectStored(table *schema.Table, stream *row.Stream, reversed bool) (*row.Partition, error) {
+	p, err := stream.Collect(table)
+	if reversed {
+		slices.Reverse(p.Rows)
+	}
+	return p, err
 }
 
 func (s *Store) newestFirst() []*file {
@@ -114,33 +158,18 @@ type partitionSources struct {
 	passedExpiredMarker bool
 }
 
-func (p *partitionSources) queried() []*schema.Column {
-	if p.columns == nil {
-		return p.table.Columns
-	}
-	return p.columns
-}
-
-// canSettle reports whether the read may stop once it has a new enough version of each cell. That needs a query that
-// names its rows. It is never so for counters or collections, whose values are made of many writes of any age.
-func (p *partitionSources) canSettle() bool {
-	return p.selection.NamesRows(p.table) && !p.table.HasCounters() &&
-		!slices.ContainsFunc(p.queried(), func(c *schema.Column) bool { return c.Type.MultiCell() })
-}
-
 func (p *partitionSources) add(stream *row.Stream) (err error) {
 	p.deletion = row.Newer(p.deletion, stream.Deletion)
 	p.sources = append(p.sources, stream)
 	if !p.byName {
 		return nil
 	}
-	if p.named, err = row.Merge(p.table, p.selection.Reversed, p.sources...).Collect(p.table); err != nil {
+	merged := row.Merge(p.table, p.selection.Reversed, p.sources...)
+	if p.named, err = collectStored(p.table, merged, p.selection.Reversed); err != nil {
 		return err
 	}
-	if p.selection.Reversed {
-		slices.Reverse(p.named.Rows)
-	}
-	p.sources = append(p.sources[:0], p.named.Stream(p.selection))
+	all := row.Selection{Slices: row.Everything.Slices, Reversed: p.selection.Reversed}
+	p.sources = append(p.sources[:0], p.named.Stream(all))
 	return nil
 }
 
@@ -192,7 +221,7 @@ func (p *partitionSources) isSettled(clustering row.Clustering, timestamp int64)
 }
 
 func (p *partitionSources) newerCells(r *row.Row, kind schema.ColumnKind, timestamp int64) bool {
-	for _, column := range p.queried() {
+	for _, column := range p.columns {
 		if cells := r.CellsOf(column); column.Kind == kind && (len(cells) == 0 || cells[0].Timestamp <= timestamp) {
 			return false
 		}

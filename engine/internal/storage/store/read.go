@@ -13,7 +13,7 @@ import (
 // What starting a read and checking one SSTable cost, in the steps of work that package budget counts.
 const readSteps, fileSteps = 2000, 100
 
-// Reading is a replica's answer, and the IDs of the SSTables whose data went into it.
+// Reading is a replica's answer, and the sorted IDs of the SSTables whose data went into it.
 type Reading struct {
 	read.Answer
 	SSTables []int
@@ -36,6 +36,7 @@ type reader struct {
 // Read answers a command, which names one partition or scans a range. A failed read still says
 // what it cost.
 func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
+	s.unshare()
 	r := reader{Store: s, env: env, cmd: cmd, collector: s.newCollector(env, cmd)}
 	err := env.Budget.Spend(readSteps + len(s.files)*fileSteps)
 	switch {
@@ -71,7 +72,8 @@ func (s *Store) newCollector(env Env, cmd *read.Command) *read.Collector {
 }
 
 func (r *reader) collect(key row.Key, selection row.Selection) error {
-	stream, err := r.partition(key, selection)
+	selection.NearRanges = true
+	stream, err := r.inBatches(key, selection)
 	if err != nil {
 		return err
 	}
@@ -81,6 +83,7 @@ func (r *reader) collect(key row.Key, selection row.Selection) error {
 
 func (r *reader) scan() error {
 	keys, selection := r.cmd.Scan, r.cmd.Selection
+	selection.NearRanges = true
 	scanners := []row.Scanner{r.skipAll(onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable), true)}
 	for i := range r.files {
 		f := &r.files[i]
@@ -146,10 +149,11 @@ func (r *reader) touchMemtable() {
 }
 
 func (r *reader) touch(f *file, reason string) {
-	if slices.Contains(r.touched, f.ID) {
+	i, found := slices.BinarySearch(r.touched, f.ID)
+	if found {
 		return
 	}
-	r.touched = append(slices.Grow(r.touched, len(r.files)-len(r.touched)), f.ID)
+	r.touched = slices.Insert(r.touched, i, f.ID)
 	f.reads++
 	if r.env.Log.On() {
 		r.log(event.Event{Kind: event.ReadSSTable, SSTable: f.ID, Reason: reason,

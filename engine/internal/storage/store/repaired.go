@@ -45,6 +45,7 @@ func (s *Store) Anticompactions(
 
 // MarkRepaired moves the unrepaired SSTables that pass a test to the repaired set, and returns their IDs.
 func (s *Store) MarkRepaired(test func(*sstable.SSTable) bool) (ids []int) {
+	s.unshare()
 	for i, f := range s.files {
 		if f.Repaired || !test(f.SSTable) {
 			continue

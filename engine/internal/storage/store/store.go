@@ -62,6 +62,10 @@ type Store struct {
 	keys            keyCache
 	rows            rowCache
 	counters        counterCache
+	// awaitsTime is set if any of the files has a deadline.
+	awaitsTime bool
+	// shared is set while a clone may have the same files and keys. See unshare.
+	shared bool
 }
 
 // file is an SSTable with what the node keeps beside it.
@@ -79,18 +83,25 @@ func New(table *schema.Table) (*Store, error) {
 
 // Clone is a checkpoint. It shares the SSTables, and the memtable until either side writes.
 func (s *Store) Clone() *Store {
+	s.shared = true
 	clone := *s
 	clone.Memtable = s.Memtable.Clone()
 	clone.Metrics = s.Metrics.clone()
 	clone.History = slices.Clip(s.History)
-	clone.files = slices.Clone(s.files)
-	clone.keys, clone.rows = slices.Clone(s.keys), s.rows.clone()
-	clone.counters = s.counters.clone()
+	clone.files, clone.rows, clone.counters = slices.Clip(s.files), s.rows.clone(), s.counters.clone()
 	clone.memtableIndexes = nil
 	for _, segment := range s.memtableIndexes {
 		clone.memtableIndexes = append(clone.memtableIndexes, segment.Clone())
 	}
 	return &clone
+}
+
+// unshare comes before any change to the key cache or to a file. Adding a file needs no copy, because no clone sees
+// past the end of its own list.
+func (s *Store) unshare() {
+	if s.shared {
+		s.files, s.keys, s.shared = slices.Clone(s.files), slices.Clone(s.keys), false
+	}
 }
 
 // Alter switches to a new version of the table. No SSTable is rewritten.
@@ -99,6 +110,7 @@ func (s *Store) Alter(table *schema.Table) error {
 	if err != nil {
 		return err
 	}
+	s.unshare()
 	if s.Strategy != nil && strategy.Name() != s.Strategy.Name() {
 		// Another strategy would merge across levels and make their SSTables overlap, so all go back to level 0.
 		for i, f := range s.files {
@@ -144,7 +156,7 @@ func (s *Store) resetMemtable() {
 // Truncate loses all data.
 func (s *Store) Truncate() {
 	s.Forget()
-	s.files, s.LastMerge = nil, nil
+	s.files, s.LastMerge, s.awaitsTime = nil, nil, false
 }
 
 // Apply takes in a write whose encoded size is bytes.
@@ -176,6 +188,7 @@ func (s *Store) DiskBytes() int { return compaction.TotalBytes(s.SSTables()) }
 
 // Damage flips a bit in the SSTable with this ID, as a failing disk might.
 func (s *Store) Damage(id, offset int) {
+	s.unshare()
 	for i, f := range s.files {
 		if f.ID == id {
 			s.files[i].SSTable = f.Damaged(offset)

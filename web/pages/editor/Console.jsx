@@ -1,44 +1,23 @@
 import "./console.css";
 import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { draft, runTyped } from "../../session/draft.js";
 import { cancel, history, outcome, runProgress } from "../../session/session.js";
 import { isRemote } from "../../session/state.js";
 import { asTyped } from "../../session/typed.js";
 import { classes, oneLine } from "../../ui/format.js";
+import { lazy } from "../../ui/Lazy.jsx";
 import { Code } from "../../views/code/Code.jsx";
-import { createEditor, markFault } from "./editor.js";
-import { remember, replaceText } from "./recall.js";
+import { remember } from "./recall.js";
 
 const transcriptLength = 30;
+
+/** The editor is half of the page's script, so the page is drawn first. */
+const Input = lazy(() => import("./Input.jsx").then((module) => module.Input));
 
 /** The editor, under a transcript of what has run, whether it was typed or issued by a button.
  * @param {{leading: boolean, children?: import("preact").ComponentChildren}} props `leading` if Run is the next thing to do */
 export function Console({ leading, children }) {
-  const host = useRef(/** @type {HTMLDivElement | null} */ (null));
-  const editor = useRef(/** @type {import("@codemirror/view").EditorView | null} */ (null));
-
-  async function submit() {
-    const view = editor.current;
-    const script = view?.state.doc.toString();
-    if (!view || !script?.trim()) return;
-    const fault = await runTyped(script, () => replaceText(view, ""));
-    if (fault !== undefined) markFault(view, fault);
-  }
-
-  useLayoutEffect(() => {
-    const view = createEditor(/** @type {HTMLElement} */ (host.current), submit, (text) => {
-      draft.value = text;
-    });
-    editor.current = view;
-    const stop = draft.subscribe((text) => {
-      if (text !== view.state.doc.toString()) replaceText(view, text);
-    });
-    return () => {
-      stop();
-      view.destroy();
-    };
-  }, []);
+  const submit = useRef(() => {});
 
   useSignalEffect(() => {
     const latest = history.value.at(-1);
@@ -52,11 +31,13 @@ export function Console({ leading, children }) {
       data-is="editor"
       onSubmit={(event) => {
         event.preventDefault();
-        submit();
+        submit.current();
       }}
     >
       <Transcript />
-      <div class="console-input" ref={host} />
+      <div class="console-input">
+        <Input submit={submit} />
+      </div>
       <footer>
         {runProgress.value !== undefined && !isRemote.value && (
           <>

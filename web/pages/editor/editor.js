@@ -6,10 +6,9 @@ import {
   startCompletion,
 } from "@codemirror/autocomplete";
 import { history, historyKeymap, insertNewlineKeepIndent, standardKeymap } from "@codemirror/commands";
-import { syntaxHighlighting } from "@codemirror/language";
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
-import { cql, highlighter } from "../../views/code/language.js";
+import { colours } from "./colours.js";
 import { complete } from "./complete.js";
 import { isFinished } from "./finished.js";
 import { recallKeymap } from "./recall.js";
@@ -72,8 +71,7 @@ export function createEditor(parent, submit, onEdit) {
         ...historyKeymap,
       ]),
       history(),
-      cql,
-      syntaxHighlighting(highlighter),
+      colours,
       autocompletion({ override: [complete], defaultKeymap: false, icons: false, interactionDelay: 0 }),
       tooltips({ parent: suggestionsHome, tooltipSpace: spaceForSuggestions }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {

@@ -1,17 +1,18 @@
 import "./code.css";
-import { highlightCode } from "@lezer/highlight";
 import { useMemo } from "preact/hooks";
-import { cql, highlighter } from "./language.js";
+import { tokensIn } from "./tokens.js";
 
 /** A script, coloured as in the editor. @param {{text: string}} props */
 export function Code({ text }) {
   const pieces = useMemo(() => {
     /** @type {import("preact").ComponentChild[]} */
     const out = [];
-    const put = (/** @type {string} */ piece, /** @type {string} */ name) =>
-      out.push(name ? <span class={name}>{piece}</span> : piece);
-    highlightCode(text, cql.parser.parse(text), highlighter, put, () => out.push("\n"));
-    return out;
+    let done = 0;
+    for (const { from, to, name } of tokensIn(text)) {
+      out.push(text.slice(done, from), <span class={name}>{text.slice(from, to)}</span>);
+      done = to;
+    }
+    return [...out, text.slice(done)];
   }, [text]);
   return <code class="code">{pieces}</code>;
 }

@@ -88,7 +88,7 @@ lint-go: $(GOLANGCI)
 
 # The packages that exist only under GOOS=js.
 lint-wasm: $(GOLANGCI)
-	GOOS=js GOARCH=wasm GOFLAGS="$(GOFLAGS) $$(grep ^- tools/wasm.goflags)" $(GOLANGCI) run --tests=false ./wasm ./wasm/course ./wasm/internal/bridge
+	GOOS=js GOARCH=wasm GOFLAGS="$(GOFLAGS) $$(sed -n "s/^-.*/'&'/p" tools/wasm.goflags)" $(GOLANGCI) run --tests=false ./wasm ./wasm/internal/bridge
 
 lint-web: $(NODE_MODULES)
 	npx biome check --error-on-warnings

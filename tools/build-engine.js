@@ -7,6 +7,7 @@ import { go } from "./go.js";
 import { stripLineTables } from "./strip-lines.js";
 import { shortenJumps } from "./wasm-jumps.js";
 import { joinMemory } from "./wasm-memory.js";
+import { foldOffsets } from "./wasm-offsets.js";
 
 /** With no checksum, which would add a tenth to the unpacking. @param {Uint8Array} bytes */
 async function xz(bytes) {
@@ -16,18 +17,14 @@ async function xz(bytes) {
   return sevenZip.FS.readFile("out.xz");
 }
 
-/** A Go program as an xz file. Gzip alone would leave the engine over the download budget.
- * @param {string} name @param {string} path its package */
-export async function buildProgram(name, path) {
+/** The engine as an xz file. Gzip alone would leave it over the download budget. */
+export async function buildEngine() {
   // Go skips linking when its output is up to date, so the binary is kept between builds.
-  const linked = `dist/${name}.wasm`;
-  const cache = `dist/packed/${name}`;
+  const linked = "dist/engine.wasm";
+  const cache = "dist/packed";
   const flags = readFileSync("tools/wasm.goflags", "utf8").match(/^-.*/gm) ?? [];
-  go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", ...flags, "-o", linked, path], {
-    GOOS: "js",
-    GOARCH: "wasm",
-  });
-  const wasm = joinMemory(shortenJumps(readFileSync(linked)), stripLineTables);
+  go(["build", "-trimpath", "-buildvcs=false", ...flags, "-o", linked, "./wasm"], { GOOS: "js", GOARCH: "wasm" });
+  const wasm = joinMemory(foldOffsets(shortenJumps(readFileSync(linked))), stripLineTables);
   deltaCoder("encode")(wasm);
   const packed = `${cache}/${createHash("sha256").update(wasm).digest("hex")}.xz`;
   if (!existsSync(packed)) {

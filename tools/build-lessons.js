@@ -2,7 +2,9 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { outlineOf } from "../web/session/course/outline.js";
+import { follow } from "../web/session/focus.js";
 import { go } from "./go.js";
+import { startEngine } from "./run-engine.js";
 
 const out = resolve("dist/lessons");
 
@@ -13,8 +15,20 @@ const filesIn = (folder) =>
     .sort()
     .map((name) => `${folder}/${name}`);
 
-/** @returns {Record<string, string>} the bundler's alias for them, which web/globals.d.ts describes */
-export function buildLessons() {
+/** What the stage shows when a lesson opens.
+ * @param {import("../web/session/course/types").Lesson} lesson @param {Uint8Array<ArrayBuffer>} engine */
+async function openingScene({ steps: [first] }, engine) {
+  const call = await startEngine(engine);
+  const setup = first.blocks.filter(({ kind }) => kind === "setup");
+  call({ op: "start" }, setup.map(({ text }) => text).join("\n"));
+  /** @type {import("../web/engine/types").Result[]} */
+  const results = call({ op: "step", sliceMs: 60_000 }).results;
+  return call({ op: "view", query: results.reduce(follow, {}) });
+}
+
+/** @param {Uint8Array<ArrayBuffer>} engine the packed engine
+ * @returns {Promise<Record<string, string>>} the bundler's alias for the modules, which web/globals.d.ts describes */
+export async function buildLessons(engine) {
   const paths = filesIn("lessons");
   /** @type {import("../web/session/course/types").Lesson[]} */
   const [glossary, reference, ...lessons] = JSON.parse(
@@ -28,6 +42,7 @@ export function buildLessons() {
   /** @param {string} name @param {unknown} value */
   const write = (name, value) => writeFileSync(`${out}/${name}.js`, `export default ${JSON.stringify(value)};`);
   write("first", lessons[0]);
+  write("first-scene", await openingScene(lessons[0], engine));
   write("glossary", glossary.steps);
   write("reference", reference.steps);
   write("outlines", lessons.map(outlineOf));

@@ -1,15 +1,14 @@
 // Builds the static site into dist/site.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildProgram } from "./build-engine.js";
+import { buildEngine } from "./build-engine.js";
 import { buildLessons } from "./build-lessons.js";
 import { bundle } from "./bundle.js";
 
 const site = "dist/site";
 
-const engine = await buildProgram("engine", "./wasm");
-const course = await buildProgram("course", "./wasm/course");
-const { files, startUp } = await bundle(engine, course, buildLessons());
+const engine = await buildEngine();
+const { files, startUp } = await bundle(engine, await buildLessons(engine));
 
 // The directory itself stays, because a running `ringside serve` holds it open.
 mkdirSync(site, { recursive: true });

@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
-import { go } from "./go.js";
+import { trimFonts } from "./fonts.js";
+import { goRuntime } from "./go.js";
 import { lowerStyles } from "./styles.js";
 
 /** @param {string | Uint8Array} content */
@@ -64,7 +65,7 @@ async function compile(entry, constants, options, early = entry) {
     minify: true,
     format: "esm",
     target: "es2022",
-    loader: { ".svg": "file", ".woff2": "file" },
+    loader: { ".svg": "file" },
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
     logLevel: "warning",
     ...options,
@@ -73,39 +74,44 @@ async function compile(entry, constants, options, early = entry) {
   const [main, first] = [entry, early].map(
     (name) => Object.keys(outputs).find((path) => outputs[path].entryPoint === name) ?? "",
   );
-  const needed = new Set([first, main, outputs[main].cssBundle ?? main]);
-  for (const path of needed) {
-    for (const imported of outputs[path]?.imports ?? []) {
-      if (imported.kind !== "dynamic-import" && !imported.external) needed.add(imported.path);
+  /** These files and all that they import at once. @param {string[]} paths */
+  function withImports(paths) {
+    const needed = new Set(paths);
+    for (const path of needed) {
+      for (const imported of outputs[path]?.imports ?? []) {
+        if (imported.kind !== "dynamic-import" && !imported.external) needed.add(imported.path);
+      }
     }
+    return [...needed].map((path) => basename(path));
   }
   return {
     files: new Map(outputFiles.map(({ path, contents }) => [basename(path), contents])),
     script: basename(main),
     early: basename(first),
     style: basename(outputs[main].cssBundle ?? ""),
-    needed: [...needed].map((path) => basename(path)),
+    needed: withImports([first, main, outputs[main].cssBundle ?? main]),
+    /** The files of a part that loads on demand. @param {string} part */
+    neededBy: (part) => withImports(Object.keys(outputs).filter((path) => outputs[path].entryPoint === `part:${part}`)),
   };
 }
 
 /**
- * @param {Uint8Array} engine @param {Uint8Array} course the lesson parser and checker
+ * @param {Uint8Array} engine
  * @param {Record<string, string>} alias where the page's generated modules are
  * @returns {Promise<{files: Map<string, string | Uint8Array>, startUp: string[]}>} the site, and the names of what
  * loads before the first command
  */
-export async function bundle(engine, course, alias) {
+export async function bundle(engine, alias) {
   const engineFile = `engine-${hashOf(engine)}.wasm.xz`;
-  const courseFile = `course-${hashOf(course)}.wasm.xz`;
   const worker = await compile(
     "web/worker/worker.js",
     { ENGINE_FILE: engineFile, ENGINE_BYTES: engine.length },
-    { alias: { "go-runtime": join(go(["env", "GOROOT"]).trim(), "lib/wasm/wasm_exec.js") } },
+    { alias: { "go-runtime": goRuntime() } },
   );
   const app = await compile(
     "web/app.js",
-    { WORKER_FILE: worker.script, COURSE_FILE: courseFile },
-    { splitting: true, alias, plugins: [keepFrameWhole, catchMissingParts] },
+    { WORKER_FILE: worker.script },
+    { splitting: true, alias, plugins: [keepFrameWhole, catchMissingParts, trimFonts] },
     "web/engine/connection.js",
   );
   const styles = lowerStyles(app.files.get(app.style) ?? new Uint8Array());
@@ -121,11 +127,12 @@ export async function bundle(engine, course, alias) {
   // The page's one stylesheet already holds the styles of the parts that load on demand.
   const used = [...app.files].filter(([name]) => !name.endsWith(".css"));
   /** @type {Map<string, string | Uint8Array>} */
-  const files = new Map([[engineFile, engine], [courseFile, course], [styleFile, styles], ...worker.files, ...used]);
+  const files = new Map([[engineFile, engine], [styleFile, styles], ...worker.files, ...used]);
   const names = [...files.keys()];
   const RELEASE = { id: hashOf(page + names), page, files: names };
   const offline = await compile("web/worker/offline.js", { RELEASE }, { format: "iife" });
   files.set("sw.js", offline.files.get(offline.script) ?? "").set("index.html", page);
   const needed = app.needed.map((name) => (name === app.style ? styleFile : name));
-  return { files, startUp: ["index.html", engineFile, ...worker.needed, ...needed] };
+  const editor = app.neededBy("web/pages/editor/Input.jsx");
+  return { files, startUp: [...new Set(["index.html", engineFile, ...worker.needed, ...needed, ...editor])] };
 }

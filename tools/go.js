@@ -1,4 +1,11 @@
+// Runs the Go release that the site's build was written for. wasm-jumps.js and strip-lines.js rewrite what its compiler
+// and linker write, and wasm.goflags relies on how its collector works. Go changes such things only in a major release.
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+
+const series = "go1.26.";
+/** What Go downloads when the installed release is of another series. */
+const pinned = `${series}8`;
 
 /**
  * Runs the go command, and returns what it prints.
@@ -12,3 +19,22 @@ export const go = (args, env) =>
     stdio: ["ignore", "pipe", 2],
     maxBuffer: 64 << 20,
   });
+
+/** The script that a program of this release needs in order to run as WebAssembly. */
+export const goRuntime = () => join(go(["env", "GOROOT"]).trim(), "lib/wasm/wasm_exec.js");
+
+const version = () => go(["env", "GOVERSION"]).trim();
+
+const installed = version();
+if (!installed.startsWith(series)) {
+  process.env.GOTOOLCHAIN = pinned;
+  try {
+    version();
+  } catch {
+    console.error(
+      `The site must be built with ${series}x, but this is ${installed}, and Go could not download ${pinned}.\n` +
+        `Install ${pinned}, or check your connection and try again.`,
+    );
+    process.exit(1);
+  }
+}

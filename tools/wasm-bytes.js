@@ -1,6 +1,7 @@
 // Reads the parts of a WebAssembly module.
 
 const headerBytes = 8;
+const codeSection = 10;
 
 /** A LEB128 number padded to five bytes, in which form signed and unsigned agree. @param {number} n */
 export const paddedLeb = (n) => [0, 7, 14, 21, 28].map((shift) => ((n >>> shift) & 0x7f) | (shift < 28 ? 0x80 : 0));
@@ -52,4 +53,44 @@ export function replaceSection(wasm, id, rewrite) {
   const before = wasm.subarray(0, module.at);
   const contents = rewrite(new Reader(module.take(module.number())));
   return Buffer.concat([before, Buffer.from(paddedLeb(contents.length)), contents, wasm.subarray(module.at)]);
+}
+
+/** @param {Buffer} wasm
+ * @param {(body: Buffer, code: Reader) => Buffer} rewrite gets each function, and a reader at its first instruction */
+export const rewriteFunctions = (wasm, rewrite) =>
+  replaceSection(wasm, codeSection, (section) => {
+    const bodies = Array.from({ length: section.number() }, () => {
+      const code = new Reader(section.take(section.number()));
+      // Each declaration of locals is a count and a type.
+      for (let numbers = 2 * code.number(); numbers > 0; numbers--) code.number();
+      return rewrite(code.bytes, code);
+    });
+    const sized = bodies.flatMap((body) => [Buffer.from(leb(body.length)), body]);
+    return Buffer.concat([Buffer.from(leb(bodies.length)), ...sized]);
+  });
+
+/** For each range of opcodes that Go uses: the last opcode, and how many numbers follow each. */
+const operandCounts = /** @type {[number, number][]} */ ([
+  [0x01, 0],
+  [0x04, 1],
+  [0x0b, 0],
+  [0x0d, 1],
+  [0x0f, 0],
+  [0x10, 1],
+  [0x11, 2],
+  [0x1b, 0],
+  [0x24, 1],
+  [0x3e, 2],
+  [0x42, 1],
+  [0xc4, 0],
+]);
+
+/** @param {Reader} code @param {number} opcode */
+export function skipOperands(code, opcode) {
+  const [brTable, f32Const, f64Const, extended, memoryCopy, memoryFill] = [0x0e, 0x43, 0x44, 0xfc, 10, 11];
+  if (opcode === f32Const || opcode === f64Const) return code.take(opcode === f32Const ? 4 : 8);
+  if (opcode === extended) return code.take({ [memoryCopy]: 2, [memoryFill]: 1 }[code.number()] ?? 0);
+  const count = opcode === brTable ? code.number() + 1 : operandCounts.find(([last]) => opcode <= last)?.[1];
+  if (count === undefined) throw new Error(`Go wrote the unexpected opcode ${opcode}.`);
+  for (let i = 0; i < count; i++) code.number();
 }

@@ -2,19 +2,28 @@
 
 // Command wasm is the engine as the page's worker runs it. It defines one JavaScript function,
 // ringsideCall(request, script), which takes and returns bytes, and reaches files through the
-// worker's ringsideFile(name) and ringsideSave(name, bytes).
+// worker's ringsideFile(name) and ringsideSave(name, bytes). Started under the name "course", it
+// answers as the lesson parser and checker instead.
 package main
 
 import (
 	"errors"
+	"os"
 
 	"github.com/hack-pad/safejs"
 
 	"ringside/wasm/internal/bridge"
+	"ringside/wasm/internal/classroom"
 	"ringside/wasm/internal/host"
 )
 
-func main() { bridge.Serve(host.New(workerFiles{}).Call) }
+func main() {
+	if os.Args[0] == "course" {
+		bridge.Serve(new(classroom.Classroom).Call)
+	} else {
+		bridge.Serve(host.New(workerFiles{}).Call)
+	}
+}
 
 type workerFiles struct{}
 

@@ -7,13 +7,14 @@ declare module "*.svg" {
 /** The worker's content-hashed file name, filled in by the build. */
 declare const WORKER_FILE: string;
 
-/** Likewise for the lesson parser and checker. */
-declare const COURSE_FILE: string;
-
 /* The files in lessons/, as tools/build-lessons.js writes them. */
 declare module "built-in/first.js" {
   const lesson: import("./session/course/types").Lesson;
   export default lesson;
+}
+declare module "built-in/first-scene.js" {
+  const scene: import("./engine/types").Scene;
+  export default scene;
 }
 declare module "built-in/loaders.js" {
   const byId: Map<string, () => Promise<{ default: import("./session/course/library.js").Whole | string }>>;

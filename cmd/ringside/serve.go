@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"regexp"
 	"time"
 
 	"ringside/engine/live"
@@ -104,12 +105,19 @@ func openSite(dir string) (fs.FS, error) {
 	return root.FS(), err
 }
 
+// hashedName matches the files whose names the site's build makes from their content.
+var hashedName = regexp.MustCompile(`^/[^/]+-[A-Z0-9]{8}\.(js|css|woff2|wasm\.xz)$`)
+
 func siteHandler(site fs.FS) http.Handler {
 	files := http.FileServerFS(site)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
 		// Revalidating keeps a browser from mixing the files of two builds.
-		w.Header().Set("Cache-Control", "no-cache")
+		caching := "no-cache"
+		if hashedName.MatchString(r.URL.Path) {
+			caching = "max-age=31536000, immutable"
+		}
+		w.Header().Set("Cache-Control", caching)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		files.ServeHTTP(w, r)
 	})

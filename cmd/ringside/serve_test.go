@@ -22,6 +22,7 @@ func TestServeKeepsToTheSite(t *testing.T) {
 	must(os.WriteFile(filepath.Join(dir, "index.html"), []byte("the page"), 0o644))
 	must(os.WriteFile(filepath.Join(top, "notes.txt"), []byte("outside"), 0o644))
 	must(os.Symlink(filepath.Join(top, "notes.txt"), filepath.Join(dir, "link.txt")))
+	must(os.WriteFile(filepath.Join(dir, "app-1A2B3C4D.js"), nil, 0o644))
 	site, err := openSite(dir)
 	must(err)
 
@@ -32,6 +33,13 @@ func TestServeKeepsToTheSite(t *testing.T) {
 	}
 	if body := request(http.MethodGet, "/").Body.String(); body != "the page" {
 		t.Errorf("GET / gave %q", body)
+	}
+	for path, want := range map[string]string{
+		"/": "no-cache", "/app-1A2B3C4D.js": "max-age=31536000, immutable", "/app-00000000.js": "",
+	} {
+		if got := request(http.MethodGet, path).Header().Get("Cache-Control"); got != want {
+			t.Errorf("GET %s gave Cache-Control %q", path, got)
+		}
 	}
 	if code := request(http.MethodPost, "/").Code; code != http.StatusMethodNotAllowed {
 		t.Errorf("POST / gave %d", code)

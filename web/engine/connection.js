@@ -11,6 +11,7 @@ export const restarts = signal(0);
 
 function start() {
   const started = new Line({
+    role: "engine",
     onProgress(fraction) {
       loadProgress.value = fraction;
     },

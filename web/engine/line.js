@@ -7,6 +7,9 @@
 /** How long an idle worker may take to acknowledge a request, or a busy one to heed a cancellation. */
 const patienceMs = 5000;
 
+/** The program, once a worker has compiled it. @type {WebAssembly.Module | undefined} */
+let compiled;
+
 export class Cancelled extends Error {}
 
 export class Crash extends Error {
@@ -18,7 +21,7 @@ export class Crash extends Error {
 }
 
 export class Line {
-  #worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+  #worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module", name: compiled ? "later" : "first" });
   /** @type {Map<number, Waiter>} */
   #waiting = new Map();
   #lastId = 0;
@@ -26,19 +29,23 @@ export class Line {
   #onLost;
 
   /**
-   * @param {{file?: string, onProgress?: (fraction: number) => void, onLost: () => void}} options `file` is a program
-   * to run in place of the engine. `onLost` is called if the worker ends after it was ready.
+   * @param {{role: "engine" | "course", onProgress?: (fraction: number) => void, onLost: () => void}} options
+   * `onLost` is called if the worker ends after it was ready.
    */
-  constructor({ file, onProgress, onLost }) {
+  constructor({ role, onProgress, onLost }) {
     this.#onLost = onLost;
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.end(event.message || "The worker could not be loaded.");
     };
-    const { reply } = this.#post({ op: "load", file }, { onNews: ({ progress = 0 }) => onProgress?.(progress) });
+    const { reply } = this.#post(
+      { op: "load", role, compiled },
+      { onNews: ({ progress = 0 }) => onProgress?.(progress) },
+    );
     /** Resolves once requests can be sent. */
-    this.ready = reply.then(() => {
+    this.ready = reply.then((module) => {
+      compiled = module;
       this.#running = true;
     });
     this.ready.catch((error) => this.end(error.message));

@@ -128,12 +128,14 @@ test("a design is saved and judged although the checker's download fails for a w
   await screen.goToStep(steps.findIndex(isDesign));
   await shows(goalOf(page), "0 of");
   for (const statement of statements.slice(0, -1)) await screen.run(statement);
-  await page.context().route("**/course-*.wasm.xz", (route) => route.abort());
+  // The first worker is the engine's, and the checker's comes after it.
+  let workers = 0;
+  await page.context().route("**/worker-*.js", (route) => (workers++ ? route.abort() : route.continue()));
   await page.reload();
   await shows(goalOf(page), "the page keeps trying");
   await screen.run(statements.at(-1));
   assert.deepEqual((await storedAttempts(page))[0].scripts, statements);
-  await page.context().unroute("**/course-*.wasm.xz");
+  await page.context().unroute("**/worker-*.js");
   await shows(goalOf(page), "✓ Solved");
   await screen.result.getByRole("table").waitFor();
   assert.doesNotMatch(await goalOf(page).innerText(), /keeps trying/);

@@ -4,19 +4,18 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { deltaCoder } from "../worker/deltas.js";
 
-const [call, wayOut, jump] = ["2400200142", "230021010d", "21000c"];
+const [call, wayOut] = ["2400200142", "230021010d"];
 
 test("each operand becomes its difference from the last one of its kind", () => {
-  const code = (...operands) =>
-    [call, wayOut, jump, call, wayOut, jump].map((start, i) => start + operands[i]).join("");
-  const bytes = Buffer.from(code("b180d4ee01", "09", "04", "b380d4ee01", "07", "05"), "hex");
+  const code = (...operands) => [call, wayOut, call, wayOut].map((start, i) => start + operands[i]).join("");
+  const bytes = Buffer.from(code("b180d4ee01", "09", "b380d4ee01", "07"), "hex");
   deltaCoder("encode")(bytes);
-  assert.equal(bytes.toString("hex"), code("b180d4ee01", "09", "04", "0200000000", "fe", "01"));
+  assert.equal(bytes.toString("hex"), code("b180d4ee01", "09", "0200000000", "fe"));
 });
 
 test("any bytes come back unchanged, wherever they are cut", () => {
   const byte = fc.nat(255).map((n) => n.toString(16).padStart(2, "0"));
-  const parts = fc.array(fc.oneof(fc.constantFrom(call, wayOut, jump, "00", "21"), byte), { size: "medium" });
+  const parts = fc.array(fc.oneof(fc.constantFrom(call, wayOut, "00", "21"), byte), { size: "medium" });
   const property = fc.property(parts, fc.infiniteStream(fc.integer({ min: 1, max: 9 })), (hex, lengths) => {
     const bytes = Buffer.from(hex.join(""), "hex");
     deltaCoder("encode")(bytes);

@@ -101,7 +101,7 @@ test("an author exports a homework, a student hands it in, and the page marks as
 
 test("a built-in homework is solved and marked in the page, which holds none of its solutions", async (t) => {
   const site = readdirSync("dist/site").filter((name) => name.endsWith(".js"));
-  const text = [...site.map((name) => `dist/site/${name}`), "dist/course.wasm"]
+  const text = [...site.map((name) => `dist/site/${name}`), "dist/engine.wasm"]
     .map((path) => readFileSync(path))
     .join();
   assert.ok(text.includes("Its price is {{price}}"));

@@ -1,23 +1,12 @@
 // The built engine in this process, behind the calls that the Lab makes. It needs no browser.
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { runInThisContext } from "node:vm";
-import xz from "xz-decompress";
+import { startEngine } from "../../tools/run-engine.js";
 import { examine, planOf } from "../pages/lab/examine.js";
 import { presets } from "../pages/lab/presets.js";
 import { blankDesign, table } from "../pages/lab/script.js";
-import { call } from "../worker/call.js";
-import { deltaCoder } from "../worker/deltas.js";
 
-const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
-runInThisContext(readFileSync(join(goRoot, "lib/wasm/wasm_exec.js"), "utf8"));
 const file = readdirSync("dist/site").find((name) => /^engine-.*\.xz$/.test(name));
-const unpacked = new xz.XzReadableStream(new Blob([readFileSync(join("dist/site", file))]).stream());
-const wasm = new Uint8Array(await new Response(unpacked).arrayBuffer());
-deltaCoder("decode")(wasm);
-const go = new Go();
-go.run((await WebAssembly.instantiate(wasm, go.importObject)).instance);
+const call = await startEngine(readFileSync(`dist/site/${file}`));
 
 const engine = {
   async run(session, script, quiet) {

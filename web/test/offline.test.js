@@ -54,6 +54,9 @@ test("after one visit the site works offline, and takes a new release whole", as
   release = undefined;
   await reload(page);
   assert.deepEqual(await stored(screen), ["1"]);
+  const engine = [...first.keys()].find((name) => name.endsWith(".xz"));
+  const beginning = await page.evaluate(async (name) => (await (await fetch(name)).blob()).slice(0, 4).text(), engine);
+  assert.equal(beginning, "\0asm", "the stored engine is unpacked");
 
   release = nextRelease();
   await page.evaluate(async () => {

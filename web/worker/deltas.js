@@ -1,4 +1,4 @@
-// Go's WebAssembly has an address or a nesting depth at every call and jump, which keeps xz from finding repeats. Each
+// Go's WebAssembly has an address and a nesting depth at every call, which keeps xz from finding repeats. Each
 // is close to the one before it, so the download holds their differences. xz has such filters only for native code.
 // Any bytes come back unchanged: if a later Go compiles differently, the download only grows.
 
@@ -8,8 +8,8 @@
  */
 export function deltaCoder(direction) {
   const encoding = direction === "encode";
-  /** The latest operand of each kind: a return address in bytes 0 to 4, and the two depths in bytes 5 and 6. */
-  const latest = new Uint8Array(7);
+  /** The latest operand of each kind: a return address in bytes 0 to 4, and a depth in byte 5. */
+  const latest = new Uint8Array(6);
   /** The last four bytes outside operands, and the part of `latest` that the next bytes belong to. */
   let state = { recent: 0, from: 0, to: 0 };
   return (bytes) => {
@@ -35,12 +35,6 @@ export function deltaCoder(direction) {
           // The way out after a call: global.get 0, local.set 1, br_if
           from = 5;
           to = 6;
-          break;
-        }
-        if ((recent & 0xffffff) === 0x21000c) {
-          // A jump: local.set 0, br
-          from = 6;
-          to = 7;
           break;
         }
       }

@@ -4,7 +4,7 @@ declare const ENGINE_BYTES: number;
 /** Go's wasm_exec.js, which the build takes from the toolchain. */
 declare module "go-runtime";
 declare class Go {
-  env: Record<string, string>;
+  argv: string[];
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;
 }

@@ -1,5 +1,6 @@
 // The service worker. Every file of a release has its content's hash in its name, and only index.html names them, so
 // whichever index.html a visit gets decides its whole release.
+import { unpacked } from "./unpack.js";
 
 const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const home = scope.registration.scope;
@@ -14,7 +15,9 @@ async function install() {
     const response = (await caches.match(name)) ?? (await fetch(name));
     // Some hosts answer with their front page for a file that they lack.
     if (!response.ok || response.headers.get("Content-Type")?.includes("html")) throw new Error(`${name} is missing.`);
-    return /** @type {const} */ ([name, response.headers, await response.blob()]);
+    // Unpacking is the slowest part of a start, so later visits get the engine unpacked.
+    const stored = name.endsWith(".xz") ? unpacked(response) : response;
+    return /** @type {const} */ ([name, stored.headers, await stored.blob()]);
   });
   const files = await Promise.all(fetched);
   const cache = await caches.open(cacheName);

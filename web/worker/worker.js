@@ -11,7 +11,7 @@ import { runInSlices } from "./run.js";
 /** What the worker does itself. Every other request goes to the engine as it is.
  * @type {Record<string, (request: any, line: Line) => unknown>} */
 const operations = {
-  load: ({ file }, line) => loadEngine((progress) => line.tell({ progress }), file),
+  load: (request, line) => loadEngine(request, (progress) => line.tell({ progress })),
   run: runInSlices,
   digest: ({ blob }) => digest(blob),
   pack: ({ scenario, as }) => packScenario(scenario, as),

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { stepLink } from "../../session/course/outline.js";
 import { classes, count } from "../../ui/format.js";
-import { moving, paused, reveal, skip, withheld } from "../stage/player.js";
+import { advanceScene, moving, paused, reveal, skip, withheld } from "../stage/player.js";
 import { answer, isGoal, isRevealed, noGuess, ran, solved } from "./progress.js";
 import { playBlock, playing } from "./showing.js";
 
@@ -12,7 +12,7 @@ import { playBlock, playing } from "./showing.js";
 function nextThing({ address, lesson, index }, last) {
   const { blocks } = lesson.steps[index];
   if (withheld.value) return { label: "Show it", act: reveal };
-  if (playing.value && !moving.value) return { label: "Try it", act() {} };
+  if (playing.value && !moving.value) return { label: advanceScene.value ? "Starting…" : "Try it", act() {} };
   if (moving.value) {
     const act = () => {
       paused.value = !paused.value;

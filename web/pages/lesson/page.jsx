@@ -1,15 +1,17 @@
 import { signal } from "@preact/signals";
 import first from "built-in/first.js";
+import firstScene from "built-in/first-scene.js";
 import { indexAt, numberAt, resumeAt, savedIndex, stepLink, stepName } from "../../session/course/outline.js";
 import { noteVisit, record, visitsTo } from "../../session/course/record.js";
-import { openSession, settled } from "../../session/session.js";
+import { openSession, scene, settled } from "../../session/session.js";
 import { lazy } from "../../ui/Lazy.jsx";
 import { Empty } from "../../ui/Panel.jsx";
 import { offers } from "../stage/direction.js";
+import { advanceScene } from "../stage/player.js";
 import { LessonPanel } from "./LessonPanel.jsx";
 import { terms } from "./Prose.jsx";
 import { leaveLesson } from "./pointing.js";
-import { openStep } from "./progress.js";
+import { openStep, ran } from "./progress.js";
 
 /** @import { Lesson, Place } from "../../session/course/types" */
 
@@ -33,10 +35,19 @@ function indexOf(lesson, number) {
   return number ? indexAt(lesson, number) : saved ? savedIndex(lesson, saved) : resumeAt(lesson, record.value.lessons);
 }
 
+function dropAdvanceScene() {
+  advanceScene.value = undefined;
+}
+
 /** @param {string} address @param {Lesson} lesson @param {number} index */
 function show(address, lesson, index) {
   place = { address, lesson, index };
   openStep(lesson, index);
+  // A newcomer's first picture does not wait for the engine.
+  if (lesson === first && index === 0 && ran.peek().length === 0 && !scene.peek()) {
+    advanceScene.value = firstScene;
+    settled().then(dropAdvanceScene, dropAdvanceScene);
+  }
   shown.value = { visit: visits, place };
   noteVisit({ id: lesson.id, address, step: numberAt(lesson, index), name: stepName(lesson.steps, index) });
   // With the step in the address, a reload stays here whatever other tabs do.
@@ -93,11 +104,15 @@ function Shown() {
 export const lessonPage = {
   name: "lesson",
   label: "Lesson",
-  close: leaveLesson,
+  close() {
+    dropAdvanceScene();
+    leaveLesson();
+  },
   open([address, number]) {
     const step = number ? Math.max(Number.parseInt(number, 10) || 1, 1) : undefined;
     const last = record.value.lessons.at(-1);
     visits++;
+    dropAdvanceScene();
     openSession("lesson");
     // Another id has another variant of a homework.
     if (place?.lesson.student && place.lesson.student !== record.value.id) place = undefined;

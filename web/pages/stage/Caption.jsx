@@ -2,7 +2,8 @@ import { allEvents, breakdown, eventCursor } from "../../session/session.js";
 import { trafficPlaying } from "../../session/state.js";
 import { classes } from "../../ui/format.js";
 import { stepControls } from "./direction.js";
-import { moving, paused, shot, skip, withheld } from "./player.js";
+import { Progress } from "./Loading.jsx";
+import { advanceScene, moving, paused, shot, skip, withheld } from "./player.js";
 import { isInResult, sentence } from "./telling.js";
 
 /** The moment that is shown, in one sentence. A screen reader hears only where the motion stops. */
@@ -24,6 +25,7 @@ export function Caption() {
           </>
         )}
       </p>
+      {advanceScene.value && <Progress />}
       {moving.value && cue.phase !== "before" && !stepControls.value && (
         <button type="button" class="button" onClick={skip}>
           Skip

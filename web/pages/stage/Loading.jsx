@@ -2,7 +2,6 @@ import { loadFailure, loadProgress } from "../../engine/client.js";
 import { isRemote } from "../../session/state.js";
 
 export function Loading() {
-  const waiting = isRemote.value ? "Waiting for the server…" : "Starting a cluster in your browser…";
   return (
     <div class="panel loading">
       {loadFailure.value ? (
@@ -12,11 +11,15 @@ export function Loading() {
           <p class="quiet">{loadFailure.value}</p>
         </div>
       ) : (
-        <label>
-          <span>{waiting}</span>
-          <progress value={loadProgress.value} />
-        </label>
+        <Progress />
       )}
     </div>
   );
 }
+
+export const Progress = () => (
+  <label class="starting">
+    <span>{isRemote.value ? "Waiting for the server…" : "Starting a cluster in your browser…"}</span>
+    <progress value={loadProgress.value} />
+  </label>
+);

@@ -54,13 +54,17 @@ export const moving = computed(() => {
   return (withheld.value || isPlayed) && eventCursor.value === undefined;
 });
 
+/** A scene that the engine made during the site's build. It is shown until the page's engine has the same cluster. */
+export const advanceScene = signal(/** @type {Scene | undefined} */ (undefined));
+
 /** @type {Scene | undefined} */
 let lastScene;
 
 /** What every picture shows now. Until a script's film has come, that is still the scene from before it. */
 export const shot = computed(
   /** @returns {Shot} */ () => {
-    const { outcome, scene, timeline } = session.value;
+    const { outcome, timeline } = session.value;
+    const scene = advanceScene.value ?? session.value.scene;
     const isPast = lastCommand.value === "past" && !resultTab.value && eventCursor.value === undefined;
     const result = isPast ? undefined : outcome.results.at(-1);
     const rest = { seen: result?.events ?? [], now: [], result, reads: readsBefore(timeline, result) };

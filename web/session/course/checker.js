@@ -1,6 +1,7 @@
-// What the page can ask of the lesson parser and checker. They are a download of their own, in a worker of their
-// own, so start-up does not pay for them, and one that hangs on a script can be ended without losing any cluster.
+// What the page can ask of the lesson parser and checker. They run in a worker of their own, so one that hangs on a
+// script can be ended without losing any cluster.
 
+import { loaded } from "../../engine/client.js";
 import { Line } from "../../engine/line.js";
 import { reloadIfOutdated } from "../release.js";
 
@@ -21,8 +22,10 @@ export class CourseWorker {
   #closed = false;
 
   async #start() {
+    // The engine's worker is downloading the same program.
+    await Promise.allSettled([loaded]);
     const started = new Line({
-      file: COURSE_FILE,
+      role: "course",
       onLost: () => {
         this.#line = undefined;
       },

@@ -80,14 +80,12 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 		tally.Compared++
 		if own.String() == recorded.String() {
 			tally.Alike++
-			continue
-		}
-		if id := excuse(recorded, own, ids); id != "" {
+		} else if id := excuse(recorded, own, ids); id != "" {
 			tally.Declared[id]++
 		} else {
 			tally.Differences = append(tally.Differences, Difference{r.Name, i, r.Requests[:i+1], recorded, own})
 		}
-		if !isRead(r.Requests[i]) && wrote(own) != wrote(recorded) {
+		if !isRead(r.Requests[i]) && (wrote(own) != wrote(recorded) || wrote(own) && slices.ContainsFunc(ids, changesValue)) {
 			break
 		}
 	}
@@ -98,13 +96,17 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 func isCrash(e *driver.Error) bool {
 	return e != nil && (slices.Contains([]string{"ServerError", "Protocol", "WriteTimeout", "ReadTimeout"},
 		e.Class()) ||
-		strings.Contains(e.Message, "UNKNOWN from"))
+		strings.Contains(e.Message, "UNKNOWN from") ||
+		e.Class() == "Invalid" && len(e.Details) > 0) // The message was too long for its frame.
 }
 
 // wrote reports whether a request that is not a read may have changed something.
 func wrote(a *driver.Answer) bool {
 	return a.Error == nil && (len(a.Rows) == 0 || a.Columns[0].Name != "[applied]" || a.Rows[0][0][0] == 1)
 }
+
+// changesValue finds the differences with which a write can succeed on both sides, and store another value.
+func changesValue(id string) bool { return id == "old-calendar" || id == "constant-tuple" }
 
 // ownPrefix starts an error or a warning that only Ringside sends.
 const ownPrefix = "Ringside: "
@@ -127,9 +129,18 @@ func excuse(cassandra, ringside *driver.Answer, ids []string) string {
 	}
 	sameClass := cassandra.Error != nil && ringside.Error != nil && cassandra.Error.Code == ringside.Error.Code
 	for _, id := range ids {
-		if sameClass || !strings.HasSuffix(id, "-wording") {
+		switch {
+		case strings.HasSuffix(id, "-wording") && !sameClass:
+		case strings.HasSuffix(id, "-pages") && unpaged(*ringside) != unpaged(*cassandra):
+		default:
 			return id
 		}
 	}
 	return ""
+}
+
+// unpaged is an answer without its pages, each of which repeats the warnings.
+func unpaged(answer driver.Answer) string {
+	answer.Pages, answer.Warnings = []int{0}, slices.Compact(slices.Clone(answer.Warnings))
+	return answer.String()
 }

@@ -12,9 +12,9 @@ import (
 	"ringside/compare/driver"
 )
 
-// The scripts that give Ringside the shape of the real server.
+// The scripts that give Ringside the shape of the real server, whose memtables hold all of the work.
 const (
-	OneNode          = "sim reset nodes=1\n"
+	OneNode          = "sim reset nodes=1\nsim set memtable_flush_size=256GiB\n"
 	OneNodeWithViews = OneNode + "sim set materialized_views_enabled=true\n"
 )
 

@@ -27,6 +27,9 @@ func steady(answer *driver.Answer) {
 	}
 	if e := answer.Error; e != nil {
 		e.Message = sortMatches(signature, oneJSONName(e.Message))
+		if before, tables, found := strings.Cut(e.Message, "used by tables"); found {
+			e.Message = before + "used by tables" + sortMatches(word, tables)
+		}
 		e.Message = columnSet.ReplaceAllStringFunc(e.Message, func(set string) string { return sortMatches(word, set) })
 	}
 }
@@ -69,7 +72,7 @@ func numbersIn(value []byte, isList bool) (numbers [][]byte) {
 	return numbers
 }
 
-// Some refusals list overloads or columns in an order that changes when Cassandra restarts.
+// Some refusals list overloads, columns or tables in an order that changes when Cassandra restarts.
 var (
 	signature = regexp.MustCompile(`system\.[\w"]+ : \(.*?\) -> \w+`)
 	columnSet = regexp.MustCompile(`\w+( ,\w+)+|indexes \(.*\)`)

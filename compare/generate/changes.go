@@ -8,14 +8,16 @@ import (
 // schemaChange changes the schema, or asks about it.
 func (g *generator) schemaChange(t *table) string {
 	switch n := g.IntN(100); {
+	case n < 54 && t.dependsOnFlushes():
+		return "DESCRIBE TABLE " + t.name
 	case n < 35:
 		return "ALTER TABLE " + g.maybe(10, "IF EXISTS ") + t.name + " " + g.alteration(t)
-	case n < 42 && len(g.userTypes) > 0:
+	case n < 42 && len(g.userTypes) > 0 && !slices.ContainsFunc(g.tables, (*table).dependsOnFlushes):
 		return g.typeChange(pick(g, g.userTypes...))
 	case n < 50:
 		return g.createIndex(t)
-	case n < 54 && len(g.indexes) > 0:
-		return "DROP INDEX " + g.maybe(30, "IF EXISTS ") + pick(g, g.indexes...)
+	case n < 54 && len(t.indexes) > 0:
+		return "DROP INDEX " + g.maybe(30, "IF EXISTS ") + pick(g, t.indexes...)
 	case n < 55:
 		return "TRUNCATE " + t.name
 	case n < 70:
@@ -55,7 +57,7 @@ func (g *generator) alteration(t *table) string {
 		return "DROP " + g.maybe(15, "IF EXISTS ") + g.columnName(c)
 	case n < 6:
 		return "RENAME " + pick(g, t.others...).name + " TO " + pick(g, "x", pick(g, t.columns()...).name)
-	case n < 7 && len(g.indexes) == 0:
+	case n < 7 && len(t.indexes) == 0:
 		c := pick(g, t.key()...)
 		old := c.name
 		c.name = g.newName("k")

@@ -19,7 +19,6 @@ type generator struct {
 	slips, mistakes int
 	userTypes       []*dataType
 	tables          []*table
-	indexes         []string
 	names           int
 	// binds is set if the statement in hand may have markers, and values has what is bound to them.
 	binds  bool
@@ -36,6 +35,8 @@ func Requests(seed uint64, count int) []driver.Request {
 	for _, text := range g.schema() {
 		requests = append(requests, driver.Request{Text: text})
 	}
+	// A connection gets one warning about USE, with the first statement that it prepares.
+	requests = append(requests, driver.Request{Text: "SELECT * FROM " + g.tables[0].name, Prepared: true})
 	for range count {
 		requests = append(requests, g.request())
 	}

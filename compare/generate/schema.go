@@ -25,12 +25,19 @@ type table struct {
 	name                          string
 	partition, clustering, others []*column
 	dropped                       []*column
+	indexes                       []string
 	counters, expires             bool
 }
 
 func (t *table) key() []*column { return slices.Concat(t.partition, t.clustering) }
 
 func (t *table) columns() []*column { return slices.Concat(t.partition, t.clustering, t.others) }
+
+// dependsOnFlushes finds the tables whose answers change with the time of a flush, which a change of the schema causes
+// on Cassandra. A deleted counter can return or not, and a key with two spellings can show either one.
+func (t *table) dependsOnFlushes() bool {
+	return t.counters || slices.ContainsFunc(t.clustering, func(c *column) bool { return c.typ.hasSpellings() })
+}
 
 func (g *generator) schema() []string {
 	texts := list("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
@@ -135,7 +142,7 @@ func (g *generator) createIndex(t *table) string {
 	case c.typ.is("map"):
 		target = pick(g, "KEYS", "VALUES", "ENTRIES") + "(" + target + ")"
 	}
-	g.indexes = append(g.indexes, name)
+	t.indexes = append(t.indexes, name)
 	text := fmt.Sprintf("CREATE INDEX %s ON %s (%s)", name, t.name, target)
 	if g.chance(45) {
 		return text

@@ -34,6 +34,11 @@ func (t *dataType) hasDuration() bool {
 	return t.is("duration") || slices.ContainsFunc(t.parts, (*dataType).hasDuration)
 }
 
+// hasSpellings reports whether equal values can have different bytes, as 0 and 0.00 do.
+func (t *dataType) hasSpellings() bool {
+	return t.is("decimal", "varint", "tuple", "udt") || slices.ContainsFunc(t.parts, (*dataType).hasSpellings)
+}
+
 // hasOddVector reports a vector of anything but floats. The generator does not know its bytes.
 func (t *dataType) hasOddVector() bool {
 	return t.is("vector") && !t.element().is("float") || slices.ContainsFunc(t.parts, (*dataType).hasOddVector)

@@ -23,6 +23,12 @@ const (
 	DecimalIndex      ID = "decimal-index"
 	ExactSearch       ID = "exact-search"
 	NaNOption         ID = "nan-option"
+	JSONOrder         ID = "json-order"
+	SplitPages        ID = "split-pages"
+	StaticContains    ID = "static-contains"
+	UncheckedValue    ID = "unchecked-value"
+	OldCalendar       ID = "old-calendar"
+	EachQuorumCommit  ID = "each-quorum-commit"
 	ViewTime          ID = "view-time"
 )
 

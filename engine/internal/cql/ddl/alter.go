@@ -46,6 +46,9 @@ func (c *Change) alterTable(s *syntax.AlterTable) error {
 	if err := a.apply(); err != nil {
 		return err
 	}
+	if s.Action == syntax.AlterAdd {
+		c.recheckIndexes(table)
+	}
 	for _, changed := range append(a.views, a.table) {
 		changed.Arrange()
 		c.putTable(changed)

@@ -82,12 +82,7 @@ func (c *Change) addIndex(table *schema.Table, index *schema.Index, s *syntax.Cr
 		}
 	}
 	table.Indexes = append(table.Indexes, index)
-	// Cassandra checks all the table's indexes again, so it repeats this warning.
-	if slices.ContainsFunc(table.Indexes, func(x *schema.Index) bool {
-		return x.SAI && termType(table.Slots[x.Column].Type, x.Target).Kind == types.KindVector
-	}) {
-		c.warn(vectorWarning)
-	}
+	c.recheckIndexes(table)
 	slices.SortFunc(table.Indexes, func(a, b *schema.Index) int { return strings.Compare(a.Name, b.Name) })
 	c.putTable(table)
 	return nil
@@ -214,5 +209,14 @@ func freeIndexName(keyspace *schema.Keyspace, wanted string) string {
 			return name
 		}
 		name = base + "_" + strconv.Itoa(n)
+	}
+}
+
+// recheckIndexes repeats a warning, because Cassandra checks all of a table's indexes when it gets a column or an index.
+func (c *Change) recheckIndexes(table *schema.Table) {
+	if slices.ContainsFunc(table.Indexes, func(x *schema.Index) bool {
+		return x.SAI && termType(table.Slots[x.Column].Type, x.Target).Kind == types.KindVector
+	}) {
+		c.warn(vectorWarning)
 	}
 }

@@ -33,7 +33,7 @@ func (l library) addOperators() {
 		for _, right := range numberTypes {
 			result := widerType(left, right)
 			for _, op := range []byte("+-*/%") {
-				l.addOperator(op, result, left, right, func(a, b []byte) ([]byte, error) {
+				l.addOperator(op, result, left, right, func(_ *Env, a, b []byte) ([]byte, error) {
 					return calculate(op, result, number{left, a}, number{right, b})
 				})
 			}
@@ -43,23 +43,25 @@ func (l library) addOperators() {
 		}, left, left)
 	}
 	for _, t := range []*types.Type{types.Timestamp, types.Date} {
-		l.addOperator('+', t, t, types.Duration, func(a, b []byte) ([]byte, error) {
-			return shift(t, a, types.PeriodOf(b), 1)
+		l.addOperator('+', t, t, types.Duration, func(e *Env, a, b []byte) ([]byte, error) {
+			return e.shift(t, a, types.PeriodOf(b), 1)
 		})
-		l.addOperator('-', t, t, types.Duration, func(a, b []byte) ([]byte, error) {
-			return shift(t, a, types.PeriodOf(b), -1)
+		l.addOperator('-', t, t, types.Duration, func(e *Env, a, b []byte) ([]byte, error) {
+			return e.shift(t, a, types.PeriodOf(b), -1)
 		})
 	}
-	join := func(a, b []byte) ([]byte, error) { return append(append([]byte{}, a...), b...), nil }
+	join := func(_ *Env, a, b []byte) ([]byte, error) { return append(append([]byte{}, a...), b...), nil }
 	l.addOperator('+', types.ASCII, types.ASCII, types.ASCII, join)
 	l.addOperator('+', types.Text, types.Text, types.Text, join)
 	l.addOperator('+', types.Text, types.Text, types.ASCII, join)
 	l.addOperator('+', types.Text, types.ASCII, types.Text, join)
 }
 
-func (l library) addOperator(op byte, result, left, right *types.Type, apply func(a, b []byte) ([]byte, error)) {
-	l.add(string(op), func(_ *Env, args [][]byte) ([]byte, error) {
-		v, err := apply(args[0], args[1])
+type operator func(e *Env, a, b []byte) ([]byte, error)
+
+func (l library) addOperator(op byte, result, left, right *types.Type, apply operator) {
+	l.add(string(op), func(e *Env, args [][]byte) ([]byte, error) {
+		v, err := apply(e, args[0], args[1])
 		if err != nil {
 			return nil, failure(err, "the operation '%s %c %s' failed: ", left, op, right)
 		}
@@ -70,7 +72,7 @@ func (l library) addOperator(op byte, result, left, right *types.Type, apply fun
 // failure reports what went wrong inside a function, after a prefix. A Limit stays as it is.
 func failure(cause error, prefix string, args ...any) error {
 	known := fault.From(cause)
-	if known.Class == fault.Limit {
+	if known.Class == fault.Limit || slices.Contains(known.Subject, types.NotAboutJSON) {
 		return cause
 	}
 	return fault.FunctionFailure.Errorf(prefix+"%s", append(args, cause)...).Hintf("%s", known.Hint).

@@ -94,9 +94,9 @@ func (c *compiler) buildHint(hint *syntax.TypeHint, receiver string, t *types.Ty
 		return operand{}, fault.Invalid.Errorf("Unable to create a vector selector of type %s from %d elements",
 			hinted, len(list.Elements)).Hintf("Every value of a vector has the same length.").At(hint.Offset())
 	}
-	if user, isUser := hint.Operand.(*syntax.UserLiteral); isUser && c.selection != nil &&
-		hinted.Kind == types.KindUDT {
-		if _, unknown := fieldElements(user.Fields, user.Values, hinted); unknown != nil {
+	if _, hasBraces := hint.Operand.(*syntax.MapLiteral); hasBraces && c.selection != nil &&
+		hinted.Kind == types.KindUDT && inner == noFit {
+		if _, unknown := literalElements(hint.Operand, receiver, hinted); unknown != nil {
 			return operand{}, unknown.At(hint.Offset())
 		}
 	}

@@ -29,11 +29,23 @@ func (s *Scope) constant(c *syntax.Constant, receiver string, t *types.Type) (Re
 		s.steps = append(s.steps, func(e *Env) error { return e.bindLiteral(ref, c, t) })
 		return ref, nil
 	}
-	value, err := t.Parse(c.Text)
+	value, err := parseConstant(c.Kind, c.Text, t)
 	if err != nil {
 		return NullRef, at(err, c)
 	}
 	return s.Known(value), nil
+}
+
+func parseConstant(kind syntax.ConstantKind, text string, t *types.Type) ([]byte, error) {
+	if kind != syntax.Hex {
+		return t.Parse(text)
+	}
+	value, err := types.Blob.Parse(text)
+	if err == nil && t == types.TinyInt && len(value) != 1 {
+		return nil, fault.Invalid.Errorf("Expected 1 byte for a tinyint (%d)", len(value)).
+			Hintf("Write a number from -128 to 127.").Unlike(difference.UncheckedValue)
+	}
+	return value, err
 }
 
 func meansNow(text string, t *types.Type) bool {
@@ -54,7 +66,7 @@ func (e *Env) bindLiteral(ref Ref, c *syntax.Constant, t *types.Type) error {
 	case meansNow(text, t):
 		e.bound[ref] = types.BigIntValue(e.Now / 1000)
 	default:
-		value, err := t.Parse(text)
+		value, err := parseConstant(c.Kind, text, t)
 		if err != nil {
 			return at(err, c)
 		}
@@ -84,6 +96,8 @@ func takesConstant(t *types.Type, kind syntax.ConstantKind) bool {
 		return t == types.Double || t == types.Float || t == types.Decimal
 	case syntax.UUID:
 		return t == types.UUID || t == types.TimeUUID
+	case syntax.Hex:
+		return t == types.Blob || t == types.TinyInt
 	case syntax.Null:
 		return true
 	default:

@@ -20,8 +20,11 @@ func (l library) addCasts() {
 			continue
 		}
 		asText := func(_ *Env, args [][]byte) ([]byte, error) {
-			if from == types.Inet {
+			switch from {
+			case types.Inet:
 				return []byte(types.JavaInet(args[0])), nil
+			case types.Timestamp:
+				return []byte(types.JavaTimestamp(types.Int64(args[0]), "T")), nil
 			}
 			return []byte(from.Plain(args[0])), nil
 		}
@@ -51,7 +54,8 @@ func (l library) addBlobConversion(typeName string, t *types.Type) {
 				err = fault.Invalid.Errorf("In call to function system.%s, "+
 					"value 0x%x is not a valid binary representation for type %s", name, args[0], t).
 					Hintf("The bytes are taken as they are, not converted. "+
-						"%s_as_blob(%s) shows what they should look like.", typeName, t.Example())
+						"%s_as_blob(%s) shows what they should look like.", typeName, t.Example()).
+					Unlike(fault.From(err).Differs)
 			}
 			return v, err
 		}, t, types.Blob)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ringside/engine/internal/base/budget"
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/row"
@@ -34,6 +35,8 @@ type Env struct {
 	Now int64
 	// Budget is charged for the values that terms make. It may be nil.
 	Budget *budget.Budget
+	// Differs is set if a value of this run has met a declared difference from Cassandra.
+	Differs difference.ID
 
 	// bound has the value of each Ref.
 	bound [][]byte
@@ -57,7 +60,7 @@ func (e *Env) Bind(terms *Terms) error {
 		e.bound, e.arguments = nil, nil
 	}
 	e.bound = append(e.bound[:0], terms.known...)
-	e.timeUUIDs, e.failures, e.failure = 0, nil, nil
+	e.timeUUIDs, e.failures, e.failure, e.Differs = 0, nil, nil, ""
 	if err := e.Budget.Hold(terms.memory.Held()); err != nil {
 		return err
 	}

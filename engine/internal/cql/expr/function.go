@@ -147,9 +147,9 @@ type callSite struct {
 	form string
 }
 
-// arity checks the number of arguments against the parameters, of which those in double brackets are optional.
+// arity checks the number of arguments against the parameters, of which those in brackets are optional.
 func (s *callSite) arity(params ...string) error {
-	required := slices.IndexFunc(params, func(param string) bool { return strings.HasPrefix(param, "[[") })
+	required := slices.IndexFunc(params, func(param string) bool { return param[0] == '[' && param != anyText })
 	if required < 0 {
 		required = len(params)
 	}

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"cmp"
+	"slices"
 
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
@@ -91,6 +92,9 @@ func decodeRow(text []byte, table *schema.Table, values [][]byte) error {
 // reword wraps the message of an error, which becomes the format's last argument.
 func reword(cause error, format string, subject any) *fault.Error {
 	known := fault.From(cause)
+	if slices.Contains(known.Subject, types.NotAboutJSON) {
+		return known
+	}
 	return known.Class.Errorf(format, subject, known.Message).Hintf("%s", known.Hint).Unlike(known.Differs)
 }
 

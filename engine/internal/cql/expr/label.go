@@ -6,7 +6,7 @@ import (
 	"ringside/engine/internal/cql/syntax"
 )
 
-// label is how Cassandra writes a term in messages and, for a selector, in the result's header.
+// label is how Cassandra writes a term in messages.
 func (c *compiler) label(term syntax.Term) string {
 	if c.selection == nil {
 		return syntax.Quoted(term)
@@ -24,7 +24,7 @@ func (c *compiler) label(term syntax.Term) string {
 		}
 		return "system." + name + "(" + c.labels(args) + ")"
 	case *syntax.Cast:
-		if c.idleCast(term) != nil {
+		if c.heading && c.idleCast(term) != nil {
 			return c.label(term.Operand)
 		}
 		name, _ := callParts(term)
@@ -59,6 +59,13 @@ func (c *compiler) label(term syntax.Term) string {
 		return "{" + strings.Join(entries, ", ") + "}"
 	}
 	return syntax.Quoted(term)
+}
+
+// header is the label of a selector in the result, which leaves out the casts that change nothing.
+func (c *compiler) header(term syntax.Term) string {
+	c.heading = true
+	defer func() { c.heading = false }()
+	return c.label(term)
 }
 
 func (c *compiler) labels(terms []syntax.Term) string {

@@ -17,11 +17,11 @@ func maskFunction(s *callSite) (*function, error) {
 	form := []string{"any"}
 	switch s.name {
 	case "mask_replace":
-		form = append(form, "same")
+		form = append(form, "any")
 	case "mask_hash":
 		form = append(form, "["+anyText+"]")
 	case "mask_inner", "mask_outer":
-		form = []string{anyText, "int", "int", "[" + anyText + "]"}
+		form = []string{anyText, "int", "int", "[text]"}
 	}
 	t, err := s.firstType(form...)
 	if t == nil && form[0] == anyText && s.arity(form...) == nil {

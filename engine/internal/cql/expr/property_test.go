@@ -77,6 +77,11 @@ func drawScalar(t *rapid.T, typ *types.Type, forJSON bool) []byte {
 		text = rapid.StringMatching(`([0-9a-f]{2}){0,4}`).Draw(t, "hex")
 	case types.Boolean:
 		return types.BoolValue(n%2 == 0)
+	case types.Timestamp:
+		if forJSON {
+			n %= 5e13 // Cassandra cannot read its own JSON for a year outside 1 to 9999.
+		}
+		return types.BigIntValue(n)
 	case types.Float:
 		return types.FloatValue(f)
 	case types.Double:

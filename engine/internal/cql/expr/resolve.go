@@ -107,15 +107,23 @@ func (c *compiler) noteDescending(call syntax.Term) {
 	name, args := callParts(call)
 	cast, isCast := call.(*syntax.Cast)
 	for _, arg := range args {
-		root := arg
-		for container(root) != nil {
-			root = container(root)
+		if !c.startsAtDescending(arg) {
+			continue
 		}
-		if column, _ := c.column(root); column != nil && column.Descending &&
-			(root != arg || isCast && c.idleCast(cast) != nil || factoryFor(name) != nil && !column.Type.IsScalar()) {
+		if column, _ := c.column(arg); column == nil || isCast && c.idleCast(cast) != nil ||
+			factoryFor(name) != nil && !column.Type.IsScalar() {
 			c.scope.Differs(difference.DescendingColumn)
 		}
 	}
+}
+
+// startsAtDescending reports whether a term is a DESC column, or a part of one.
+func (c *compiler) startsAtDescending(term syntax.Term) bool {
+	for container(term) != nil {
+		term = container(term)
+	}
+	column, _ := c.column(term)
+	return column != nil && column.Descending
 }
 
 // checkNames reports an argument's unknown function, which says more than that no

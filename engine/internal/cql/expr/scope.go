@@ -61,6 +61,9 @@ func (t *Terms) Suit(literals *syntax.Literals) bool {
 	return true
 }
 
+// DropLate leaves only the terms that Cassandra works out while it prepares a statement.
+func (t *Terms) DropLate() { t.lateSteps = nil }
+
 // Scope collects the terms of a statement while it is prepared.
 type Scope struct {
 	*Terms

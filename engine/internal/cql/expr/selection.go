@@ -137,7 +137,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 	if err != nil {
 		return ResultColumn{}, output{}, err
 	}
-	name := c.label(term)
+	name := c.header(term)
 	if inner := unwrap(term, nil); inner != term && t.Kind == types.KindTuple {
 		// Parentheses round a tuple would otherwise be read as another tuple.
 		term = inner

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"time"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/types"
 )
@@ -89,7 +90,7 @@ const precisionHint = "A timestamp moves by whole milliseconds, and a date by da
 	"months or years: write 1d, not 24h."
 
 // shift moves a timestamp or date by a duration, forwards if sign is 1 and backwards if it is -1.
-func shift(t *types.Type, v []byte, p types.Period, sign int64) ([]byte, error) {
+func (e *Env) shift(t *types.Type, v []byte, p types.Period, sign int64) ([]byte, error) {
 	if tooFine(t, p) {
 		unit := "millisecond"
 		if t == types.Date {
@@ -98,7 +99,16 @@ func shift(t *types.Type, v []byte, p types.Period, sign int64) ([]byte, error) 
 		return nil, fault.FunctionFailure.Errorf("The duration must have a %s precision. Was: %s", unit, p).
 			Hintf(precisionHint)
 	}
-	return fromMillis(t, addPeriods(toMillis(t, v), p, sign)), nil
+	start := toMillis(t, v)
+	end := addPeriods(start, p, sign)
+	e.noteCalendar(min(start, end), p)
+	return fromMillis(t, end), nil
+}
+
+func (e *Env) noteCalendar(millis int64, p types.Period) {
+	if p.Months != 0 && time.UnixMilli(millis).UTC().Year() < 1583 {
+		e.Differs = difference.OldCalendar
+	}
 }
 
 // addPeriods adds a duration count times. Adding months stops at the end of a shorter month.
@@ -119,7 +129,7 @@ func (l library) addFloor(from *types.Type) {
 	if from == types.Date {
 		to = types.Date
 	}
-	run := func(_ *Env, args [][]byte) ([]byte, error) {
+	run := func(e *Env, args [][]byte) ([]byte, error) {
 		var start int64
 		if len(args) == 3 {
 			start = toMillis(to, args[2])
@@ -141,6 +151,7 @@ func (l library) addFloor(from *types.Type) {
 		case step.Negative():
 			return nil, negativeStep()
 		}
+		e.noteCalendar(start, step)
 		return fromMillis(to, floorMillis(millis, step, start)), nil
 	}
 	l.add("floor", run, to, from, types.Duration)

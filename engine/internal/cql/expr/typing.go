@@ -3,6 +3,7 @@ package expr
 import (
 	"cmp"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
@@ -17,6 +18,8 @@ type compiler struct {
 	// resolved remembers each call's function for each wanted type, without which nested
 	// arithmetic would take exponential time.
 	resolved map[resolveKey]resolution
+	// heading is set while a label is made for the header of a result.
+	heading bool
 	// choosing counts the calls whose function is being chosen.
 	choosing int
 	// receiver names what gets the whole term, outside a SELECT list.
@@ -141,6 +144,9 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 	case *syntax.Column:
 		return c.accessType(term)
 	case *syntax.Field, *syntax.Element, *syntax.Slice:
+		if c.startsAtDescending(term) {
+			c.scope.Differs(difference.DescendingColumn)
+		}
 		t, _ := c.accessType(term) // Building it reports the fault.
 		return t, nil
 	case *syntax.ListLiteral:

@@ -48,14 +48,24 @@ func (c *Context) aimConditional(writes []write) error {
 	}
 	for i := range writes {
 		w := &writes[i]
-		if err := cmp.Or(c.aimAtPartitions(w), w.checkHasNoIn()); err != nil {
+		if err := c.aimAtPartitions(w); err != nil {
 			return err
 		}
-		if len(w.keys) != 1 || !bytes.Equal(w.keys[0].Bytes, writes[0].keys[0].Bytes) {
+		if len(w.keys) == 1 && !bytes.Equal(w.keys[0].Bytes, writes[0].keys[0].Bytes) {
 			return invalid(w.source.Offset(), "Batch with conditions cannot span multiple partitions").
 				Hintf(onePaxosPartition)
 		}
+		if err := w.checkHasNoIn(); err != nil {
+			return err
+		}
+		if len(w.keys) == 0 {
+			return invalid(w.source.Offset(), "A conditional write must name one partition").
+				Hintf("The token() relation excludes the key. Leave it out.")
+		}
 		if err := c.aimAtRows(w); err != nil {
+			if refusal := fault.From(err); slices.Contains(refusal.Subject, restrict.KeyTooLong) {
+				return refusal.Unlike(difference.UncheckedValue)
+			}
 			return err
 		}
 		if err := w.checkBeside(writes[:i]); err != nil {

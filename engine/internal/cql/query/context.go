@@ -61,6 +61,9 @@ func Execute(c *Context, command *syntax.Command, values []any) (*expr.Result, e
 		return nil, c.refuse(command, values)
 	}
 	result, err := c.run(p)
+	if c.env.Differs != "" {
+		c.Request.Differs(c.env.Differs)
+	}
 	if err = cmp.Or(c.env.Failure(), err); err != nil {
 		refusal := fault.From(err).At(command.Statement.Offset())
 		refusal.Offset = command.Literals.Locate(refusal.Offset)
@@ -97,6 +100,9 @@ func (c *Context) bind(p *Prepared, command *syntax.Command, values []any) error
 func (c *Context) refuse(command *syntax.Command, values []any) error {
 	own := command.Unshared()
 	partial, err := newPreparer(c.Request.Cluster(), c.Host, c.Keyspace, &own).prepare(own.Statement)
+	if err != nil {
+		partial.terms.DropLate()
+	}
 	return fault.From(cmp.Or(c.bind(partial, &own, values), err)).At(own.Statement.Offset())
 }
 

@@ -207,7 +207,10 @@ func (p *preparer) prepareEdit(o *operation, a *syntax.Assignment) (err error) {
 		refusal = "Value for a map substraction has to be a set, but was: '%s'"
 	}
 	o.value, err = p.scope.Term(a.Value, o.column.Name, t)
-	if err != nil && o.column.Type.Kind == types.KindMap && !budget.IsRefusal(err) {
+	// Cassandra takes the keys as a frozen set.
+	hint, isHinted := a.Value.(*syntax.TypeHint)
+	isUnfrozen := isHinted && o.action == removeKeys && hint.Type.Kind != syntax.TypeFrozen
+	if (err != nil || isUnfrozen) && o.column.Type.Kind == types.KindMap && !budget.IsRefusal(err) {
 		return invalid(a.Value.Offset(), refusal, syntax.Quoted(a.Value)).
 			Hintf("%s is a %s. Add entries with + {key: value}, and remove them with - {key}.",
 				o.column.Name, o.column.Type)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
@@ -58,6 +59,10 @@ func (p *Page) readPage(s *selecting, visit read.Visit) error {
 	at.results += len(s.result.Rows)
 	if err == nil && len(s.result.Rows) == s.limit && at.results != total && !s.endsAt(&at) {
 		p.Next = s.encodePosition(&at)
+	}
+	if s.grouping != nil && len(s.command.Keys) > 1 && p.Next != nil ||
+		len(s.command.Slices) == 0 && len(s.table.Static) > 0 {
+		s.Request.Differs(difference.SplitPages)
 	}
 	return err
 }

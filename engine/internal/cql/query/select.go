@@ -81,8 +81,13 @@ func (s selectPreparer) restrict() (err error) {
 
 func (s selectPreparer) prepareSelection() (err error) {
 	s.selection, err = expr.NewSelection(s.scope, s.statement.Selectors, s.statement.JSON)
+	if err == nil {
+		s.where.SelectsStatics = slices.ContainsFunc(s.selection.Needs, isStatic)
+	}
 	return err
 }
+
+func isStatic(column *schema.Column) bool { return column.Kind == schema.Static }
 
 func isOfRow(column *schema.Column) bool {
 	return column.Kind == schema.Clustering || column.Kind == schema.Regular

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/restrict"
 	"ringside/engine/internal/data/schema"
@@ -47,6 +48,9 @@ func (s selectPreparer) prepareOrder() error {
 	}
 	if s.where.HasPartitionIn() {
 		s.sortBy = order
+		if s.statement.JSON && len(s.statement.Selectors) == 0 && s.grouping == nil {
+			s.scope.Differs(difference.JSONOrder)
+		}
 	}
 	return nil
 }

@@ -97,7 +97,11 @@ func (s *selecting) bindCommand() (err error) {
 		if test := &cmd.Filter[i]; test.Index != nil && !test.Index.SAI && holdsDecimal(test.Column.Type) {
 			s.Request.Differs(difference.DecimalIndex)
 		}
-		if column := cmd.Filter[i].Column; !slices.Contains(cmd.Columns, column) {
+		column := cmd.Filter[i].Column
+		if isStatic(column) && column.Type.MultiCell() && !cmd.Filter[i].Attached && s.limit+s.PageSize > 0 {
+			s.Request.Differs(difference.StaticContains)
+		}
+		if !slices.Contains(cmd.Columns, column) {
 			cmd.Columns = append(cmd.Columns, column)
 		}
 	}

@@ -90,7 +90,10 @@ func (w *Where) indexesAnswer(filters []restriction) bool {
 	}
 	for i := range filters {
 		for _, column := range filters[i].columns {
-			if w.indexFor(&filters[i], column, true) == nil {
+			// Of several tests of one collection, Cassandra needs an index for only one.
+			if !slices.ContainsFunc(filters, func(r restriction) bool {
+				return r.place == filters[i].place && w.indexFor(&r, column, true) != nil
+			}) {
 				return false
 			}
 		}
@@ -105,10 +108,13 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 	if w.scans || w.Purpose == View {
 		tests = append(tests, w.partition...)
 	}
-	for i, r := range w.clustering {
-		if w.filtersClustering && (i >= w.sliceLength() || w.isIndexed(r)) {
-			tests = append(tests, r)
+	if w.filtersClustering {
+		// Cassandra also tests an indexed column of the slice, and then all that follow it.
+		slice := w.clustering[:w.sliceLength()]
+		if i := slices.IndexFunc(slice, w.isIndexed); i >= 0 {
+			slice = slice[:i]
 		}
+		tests = append(tests, w.clustering[len(slice):]...)
 	}
 	tests = append(tests, w.others...)
 	var filter []read.Condition
@@ -128,7 +134,13 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 		return append(filter, read.Condition{Column: w.Ranked, Operator: read.NotNull, Index: w.VectorIndex()}), nil
 	}
 	first := slices.IndexFunc(legacy, func(index *schema.Index) bool { return index != nil })
-	if first >= 0 && !slices.ContainsFunc(filter, func(c read.Condition) bool { return c.Index != nil }) {
+	attached := first < 0 && slices.ContainsFunc(filter, func(c read.Condition) bool { return c.Index != nil })
+	for i := range filter {
+		if filter[i].Attached = attached; !attached {
+			filter[i].Index = nil
+		}
+	}
+	if first >= 0 { // Cassandra prefers a legacy index to all storage-attached ones.
 		filter[first].Index = legacy[first]
 	}
 	return filter, nil

@@ -28,6 +28,9 @@ func CheckKeyValue(column *schema.Column, value []byte) *fault.Error {
 	}
 }
 
+// KeyTooLong is the subject of the refusal of such a key.
+const KeyTooLong = "key length"
+
 // CheckKeySize refuses the values of a partition key or clustering key that cannot be stored.
 func CheckKeySize(columns []*schema.Column, values [][]byte) *fault.Error {
 	isPartition, size := columns[0].Kind == schema.PartitionKey, 0
@@ -43,7 +46,8 @@ func CheckKeySize(columns []*schema.Column, values [][]byte) *fault.Error {
 			Hintf("%s is the whole partition key, so it needs at least one byte to hash.", columns[0].Name)
 	case size > math.MaxUint16:
 		return fault.Invalid.Errorf("Key length of %d is longer than maximum of %d", size, math.MaxUint16).
-			Hintf("Keep the long value in a regular column, and put a hash of it or an id in %s.", Group(columns))
+			Hintf("Keep the long value in a regular column, and put a hash of it or an id in %s.", Group(columns)).
+			About(KeyTooLong)
 	default:
 		return nil
 	}
@@ -150,15 +154,15 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 		keys = append(keys, env.Cluster.Key(w.table, key))
 	}
 	if len(w.tokens) > 0 {
-		allowed := w.Range(env)
-		keys = slices.DeleteFunc(keys, func(key row.Key) bool { return allowed == nil || !allowed.Holds(key) })
+		keys = slices.DeleteFunc(keys, func(key row.Key) bool { return !w.tokensAllow(env, key) })
 	}
 	return keys, nil
 }
 
 // DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. It still reads static columns.
 func (w *Where) DropsEmptyRead() bool {
-	return len(w.table.Static) == 0 || !w.areNamed(w.table.Clustering)
+	isStatic := func(r restriction) bool { return r.column().Kind == schema.Static }
+	return !w.SelectsStatics && !slices.ContainsFunc(w.others, isStatic) || !w.areNamed(w.table.Clustering)
 }
 
 // Slices fills an empty list with the runs of rows that the clause selects in each partition, in stored order. Do

@@ -1,6 +1,7 @@
 package restrict
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -118,6 +119,25 @@ func (w *Where) prepareBound(scope *expr.Scope, relation *syntax.Relation) (b to
 		}
 	}
 	return b, nil
+}
+
+// tokensAllow tests a key that the clause names. Unlike in a scan, a start above the end wraps round the ring.
+func (w *Where) tokensAllow(env *expr.Env, key row.Key) bool {
+	passed, wraps := 0, false
+	for i := range w.tokens {
+		op, edge := w.tokens[i].op, w.tokens[i].key(env, w.table)
+		order := cmp.Compare(key.Token, edge.Token)
+		if edge.Bytes != nil {
+			order = key.Compare(edge)
+		}
+		if order == 0 && isInclusive(op) || order != 0 && op != syntax.Eq && order > 0 == isLower(op) {
+			passed++
+		}
+		if len(w.tokens) == 2 && isLower(op) {
+			wraps = edge.Compare(w.tokens[1-i].key(env, w.table)) > 0
+		}
+	}
+	return passed == len(w.tokens) || wraps && passed == 1
 }
 
 // Range is the part of the ring that the token relations leave, or nil if they leave nothing.

@@ -80,7 +80,11 @@ func asCalls(term Term) Term {
 	case *UserLiteral:
 		return inServerOrder(t.Fields, parts)
 	case *TypeHint:
-		return &TypeHint{Type: t.Type, Operand: parts[0]}
+		hinted := t.Type
+		if hinted.Kind == TypeFrozen && hinted.Params[0].Kind == TypeTuple {
+			hinted = hinted.Params[0]
+		}
+		return &TypeHint{Type: hinted, Operand: parts[0]}
 	case *Call:
 		return &Call{Function: t.Function, Args: parts}
 	case *Binary:

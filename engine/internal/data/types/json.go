@@ -79,6 +79,9 @@ func decodeValue(decoder *json.Decoder, depth int) (any, error) {
 	return object, nil
 }
 
+// NotAboutJSON is the subject of an error of FromJSON that Cassandra passes on without words about JSON.
+const NotAboutJSON = "value"
+
 // FromJSON makes a value of the type from what DecodeJSON returned. Any type may be given as a string.
 func (t *Type) FromJSON(value any) ([]byte, error) {
 	text, isString := value.(string)
@@ -95,8 +98,14 @@ func (t *Type) FromJSON(value any) ([]byte, error) {
 				Hintf("%s", t.jsonHint())
 		}
 		return v, err
+	case isString && t == Boolean && text == "":
+		return BoolValue(false), nil
 	case isString && t.IsScalar():
-		return t.Parse(text)
+		v, err := t.Parse(text)
+		if err != nil && t == Duration {
+			err = fault.From(err).About(NotAboutJSON)
+		}
+		return v, err
 	case isString:
 		var err error
 		if value, err = DecodeJSON([]byte(text)); err == nil && !json.Valid([]byte(text)) && text[0] != '[' &&
@@ -181,7 +190,11 @@ func (t *Type) fromJSONArray(items []any) ([]byte, error) {
 		if elements[i], err = t.ElementType(i).FromJSON(item); err != nil {
 			return nil, err
 		}
-		if item == nil && t.Kind != KindTuple || t.FixedSize() > 0 && len(elements[i]) == 0 {
+		if item != nil && t.Kind == KindVector && len(elements[i]) == 0 && !t.Params[0].IsText() && t.Params[0] != Blob {
+			return nil, fault.Invalid.Errorf("null is not supported inside vectors").About(NotAboutJSON).
+				Hintf("Give every element a value.")
+		}
+		if item == nil && t.Kind != KindTuple {
 			what := [...]string{
 				KindList: "element in list", KindSet: "element in set",
 				KindMap: "value in map", KindVector: "element in list",

@@ -112,6 +112,9 @@ func (t *Type) printElements(out, v []byte, how style) []byte {
 		if t.Kind == KindUDT {
 			out = append(appendFieldName(out, t.Fields[i], how), ": "...)
 		}
+		if element == nil && how == jsonStyle && t.IsCollection() && t.ElementType(i) == Decimal {
+			element = []byte{} // Cassandra prints this null as "".
+		}
 		start := len(out)
 		out = t.ElementType(i).print(out, element, how)
 		if how == jsonStyle && t.Kind == KindMap && i%2 == 0 && out[start] != '"' {

@@ -10,7 +10,7 @@ func (t *Type) appendJSONScalar(out, v []byte) []byte {
 	case t.IsNumber() || t == Boolean:
 		return append(out, t.Plain(v)...)
 	case t == Timestamp:
-		return AppendJSONString(out, timestampText(Int64(v), "2006-01-02 15:04:05.000Z"))
+		return AppendJSONString(out, JavaTimestamp(Int64(v), " "))
 	case t == Duration && PeriodOf(v) == Period{}:
 		return append(out, `""`...)
 	case t == Inet:

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -41,6 +42,16 @@ func timestampText(millis int64, layout string) string {
 		return strconv.FormatInt(millis, 10)
 	}
 	return time.UnixMilli(millis).UTC().Format(layout)
+}
+
+// JavaTimestamp is how Cassandra writes a timestamp in JSON and in a cast. A year before 1 is counted backwards.
+func JavaTimestamp(millis int64, beforeTime string) string {
+	at, sign := time.UnixMilli(millis).UTC(), ""
+	year := max(at.Year(), 1-at.Year())
+	if year > 9999 {
+		sign = "+"
+	}
+	return fmt.Sprintf("%s%04d%s", sign, year, at.Format("-01-02"+beforeTime+"15:04:05.000Z"))
 }
 
 func dateText(v []byte) string {

@@ -27,6 +27,8 @@ func (t *Type) Validate(v []byte) ([]byte, error) {
 	case t.DSEOnly() != nil:
 		return nil, fault.NotSimulated.Errorf("A %s cannot be given as bytes here", t.Name).
 			Hintf("Write it as text, such as %s.", t.Example())
+	case t == Decimal && len(v) == 4:
+		return nil, t.malformed(v).Unlike(difference.UncheckedValue)
 	case t.flaw(v) != "":
 		return nil, fault.Invalid.Errorf("%s", t.flaw(v)).Hintf("A value of this type looks like %s.", t.Example())
 	case t == VarInt && len(v) > maxNumberBits/8+1:
@@ -40,7 +42,7 @@ func (t *Type) Validate(v []byte) ([]byte, error) {
 	return v, nil
 }
 
-func (t *Type) malformed(v []byte) error {
+func (t *Type) malformed(v []byte) *fault.Error {
 	return fault.Invalid.Errorf("Value 0x%x is not a valid binary representation for type %s", v, t).
 		Hintf("A value of this type looks like %s.", t.Example())
 }
@@ -60,7 +62,7 @@ var wrongSizes = [...]string{
 // flaw says what is wrong with the bytes of a scalar, if anything.
 func (t *Type) flaw(v []byte) string {
 	switch size := t.size(); {
-	case size > 0 && len(v) != size, t == Decimal && len(v) <= 4, t == Duration && len(v) < 3:
+	case size > 0 && len(v) != size, t == Decimal && len(v) < 4, t == Duration && len(v) < 3:
 		return fmt.Sprintf("%s (%d)", wrongSizes[t.Kind], len(v))
 	case t == Inet && len(v) != 4 && len(v) != 16:
 		return "Expected 4 or 16 byte inetaddress; got " + hexDigits(v)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ringside/engine/internal/base/units"
+	"ringside/engine/internal/data/types"
 	"ringside/engine/internal/storage/sstable"
 )
 
@@ -25,7 +26,8 @@ func readSizeTiered(r *optionReader, common Common) *sizeTiered {
 		minSSTableBytes: r.integer("min_sstable_size", 50*units.MiB, 0),
 	}
 	if s.bucketHigh <= s.bucketLow {
-		r.failf("bucket_high value (%v) is less than or equal to the bucket_low value (%v)", s.bucketHigh, s.bucketLow)
+		r.failf("bucket_high value (%s) is less than or equal to the bucket_low value (%s)",
+			types.Double.Plain(types.DoubleValue(s.bucketHigh)), types.Double.Plain(types.DoubleValue(s.bucketLow)))
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"slices"
 
 	"ringside/engine/internal/data/row"
@@ -37,6 +38,8 @@ type Condition struct {
 	Key    []byte
 	// Index, if set, finds the candidate rows. Replicas intersect those of all such conditions.
 	Index *schema.Index
+	// Attached says that the query uses a storage-attached index, which then does this test by its own rules.
+	Attached bool
 }
 
 // Holds tests a whole value of the column.
@@ -50,7 +53,7 @@ func (c *Condition) Holds(value []byte) bool {
 	case c.Operator == In:
 		_, found := slices.BinarySearchFunc(c.Values, value, t.Compare)
 		return found
-	case c.Operator >= Contains:
+	case c.Operator >= Contains && (t.MultiCell() || !c.Attached): // SAI does not look inside a frozen value.
 		return c.holdsForElement(t.Elements(value))
 	}
 	order := c.compare(t, value, c.Value)
@@ -90,6 +93,21 @@ func (c *Condition) holdsForElement(elements [][]byte) bool {
 func (c *Condition) compare(t *types.Type, a, b []byte) int {
 	if c.Index != nil {
 		a, b = c.Index.Analyze(a), c.Index.Analyze(b)
+	}
+	if c.Attached && (t.IsScalar() || c.Operator == Equal || c.Operator >= Contains) {
+		return CompareAttached(t, a, b)
+	}
+	return t.Compare(a, b)
+}
+
+// CompareAttached orders values as a storage-attached index does: addresses in their IPv6 form, and frozen values by
+// their bytes.
+func CompareAttached(t *types.Type, a, b []byte) int {
+	switch {
+	case t == types.Inet:
+		return bytes.Compare(types.AsIPv6(a), types.AsIPv6(b))
+	case !t.IsScalar():
+		return bytes.Compare(a, b)
 	}
 	return t.Compare(a, b)
 }

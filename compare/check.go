@@ -85,7 +85,8 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 		} else {
 			tally.Differences = append(tally.Differences, Difference{r.Name, i, r.Requests[:i+1], recorded, own})
 		}
-		if !isRead(r.Requests[i]) && (wrote(own) != wrote(recorded) || wrote(own) && slices.ContainsFunc(ids, changesValue)) {
+		mayDiverge := wrote(own) != wrote(recorded) || wrote(own) && slices.Contains(ids, changesValue)
+		if mayDiverge && !isRead(r.Requests[i]) {
 			break
 		}
 	}
@@ -105,8 +106,8 @@ func wrote(a *driver.Answer) bool {
 	return a.Error == nil && (len(a.Rows) == 0 || a.Columns[0].Name != "[applied]" || a.Rows[0][0][0] == 1)
 }
 
-// changesValue finds the differences with which a write can succeed on both sides, and store another value.
-func changesValue(id string) bool { return id == "old-calendar" || id == "constant-tuple" }
+// changesValue is the difference with which a write can succeed on both sides, and store another value.
+const changesValue = "old-calendar"
 
 // ownPrefix starts an error or a warning that only Ringside sends.
 const ownPrefix = "Ringside: "

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ func steady(answer *driver.Answer) {
 			row[0] = []byte(oneJSONName(string(row[0])))
 		}
 		for i, value := range row {
-			hideNaNSign(value, answer.Columns[i].Type)
+			hideNaNBits(value, answer.Columns[i])
 		}
 	}
 	if e := answer.Error; e != nil {
@@ -87,11 +88,24 @@ func sortMatches(pattern *regexp.Regexp, text string) string {
 	})
 }
 
-// hideNaNSign clears the sign of a NaN, which depends on the processor that worked it out.
-func hideNaNSign(value []byte, typeName string) {
+// hideNaNBits makes all NaNs alike. Their sign and their other bits depend on the processor that worked them out.
+func hideNaNBits(value []byte, column driver.Column) {
 	for name, nan := range map[string][]byte{"double": {0xff, 0xf8, 7: 0}, "float": {0xff, 0xc0, 3: 0}} {
-		for strings.Contains(typeName, name) && bytes.Contains(value, nan) {
+		if !strings.Contains(column.Type, name) && !strings.Contains(column.Name, name+"_as_blob") {
+			continue
+		}
+		if len(value) == len(nan) && column.Type == name && isNaN(value) {
+			copy(value, nan)
+		}
+		for bytes.Contains(value, nan) {
 			value[bytes.Index(value, nan)] = 0x7f
 		}
 	}
+}
+
+func isNaN(value []byte) bool {
+	if len(value) == 4 {
+		return math.IsNaN(float64(math.Float32frombits(binary.BigEndian.Uint32(value))))
+	}
+	return math.IsNaN(math.Float64frombits(binary.BigEndian.Uint64(value)))
 }

@@ -212,7 +212,7 @@ func freeIndexName(keyspace *schema.Keyspace, wanted string) string {
 	}
 }
 
-// recheckIndexes repeats a warning, because Cassandra checks all of a table's indexes when it gets a column or an index.
+// recheckIndexes repeats a warning, because Cassandra checks every index when a table gets a column or an index.
 func (c *Change) recheckIndexes(table *schema.Table) {
 	if slices.ContainsFunc(table.Indexes, func(x *schema.Index) bool {
 		return x.SAI && termType(table.Slots[x.Column].Type, x.Target).Kind == types.KindVector

@@ -18,6 +18,12 @@ type accumulator interface {
 	result() ([]byte, error)
 }
 
+// accepts reports whether a value counts. Only min and max take an empty number or time.
+func accepts(state accumulator, v []byte, t *types.Type) bool {
+	_, keepsEmpty := state.(*extreme)
+	return v != nil && keepsEmpty || !isNull(v, t)
+}
+
 // aggregation is one call of an aggregate function in a SELECT list.
 type aggregation struct {
 	function *function
@@ -34,7 +40,7 @@ func (a *aggregation) addRow(e *Env, state accumulator) error {
 		return state.add(nil)
 	}
 	v, err := a.args[0].get(e)
-	if _, keepsEmpty := state.(*extreme); err != nil || v == nil || !keepsEmpty && isNull(v, a.function.params[0]) {
+	if err != nil || !accepts(state, v, a.function.params[0]) {
 		return err
 	}
 	if t := a.function.params[0]; t != types.Blob {

@@ -63,7 +63,7 @@ func collectionFunction(s *callSite) (*function, error) {
 	return &function{params: []*types.Type{t}, result: t.Params[0], run: func(_ *Env, args [][]byte) ([]byte, error) {
 		state := newAccumulator(s.name, t.Params[0])
 		for _, element := range t.Elements(args[0]) {
-			if isNull(element, t.Params[0]) {
+			if !accepts(state, element, t.Params[0]) {
 				continue
 			}
 			if err := state.add(element); err != nil {

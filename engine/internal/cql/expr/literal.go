@@ -79,16 +79,19 @@ func fieldNames(keys []syntax.Term) []syntax.Ident {
 	return names
 }
 
-func fieldElements(fields []syntax.Ident, values []syntax.Term, t *types.Type) ([]syntax.Term, *fault.Error) {
-	elements := make([]syntax.Term, len(t.Fields))
+// fieldElements gives the known fields even if it refuses another, because Cassandra checks those first.
+func fieldElements(
+	fields []syntax.Ident, values []syntax.Term, t *types.Type,
+) (elements []syntax.Term, unknown *fault.Error) {
+	elements = make([]syntax.Term, len(t.Fields))
 	for i, field := range fields {
-		number := t.Field(field.Name)
-		if number < 0 {
-			return nil, t.UnknownField(field.Name).At(field.Offset())
+		if number := t.Field(field.Name); number >= 0 {
+			elements[number] = values[i]
+		} else if unknown == nil {
+			unknown = t.UnknownField(field.Name).At(field.Offset())
 		}
-		elements[number] = values[i]
 	}
-	return elements, nil
+	return elements, unknown
 }
 
 func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type) (operand, error) {
@@ -98,10 +101,10 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 			return operand{}, c.elementMismatch(term, element, i, receiver, t)
 		}
 	}
-	if refusal != nil {
-		if refusal.Hint == "" {
-			refusal.Hint = mismatchHint(term, t)
-		}
+	if refusal != nil && refusal.Hint == "" {
+		refusal.Hint = mismatchHint(term, t)
+	}
+	if _, hasFields := term.(*syntax.UserLiteral); refusal != nil && (!hasFields || elements == nil) {
 		return operand{}, refusal.At(term.Offset())
 	}
 	if err := c.scope.memory.Hold(len(elements) * elementBytes); err != nil {
@@ -121,8 +124,11 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		}
 		parts[i] = part
 	}
+	if refusal != nil {
+		return operand{}, refusal
+	}
 	selecting := c.selection != nil
-	if null := slices.IndexFunc(elements, isNullLiteral); null >= 0 && !selecting &&
+	if null := slices.IndexFunc(elements, c.isNullIn(t)); null >= 0 && !selecting &&
 		!slices.ContainsFunc(parts, c.isLate) {
 		if refusal := refuseNull(t); refusal != nil {
 			return operand{}, refusal.At(elements[null].Offset())
@@ -201,9 +207,13 @@ func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver s
 	return refusal.Hintf("%s", mismatchHint(element, t.ElementType(i))).At(element.Offset())
 }
 
-func isNullLiteral(term syntax.Term) bool {
-	constant, isConstant := term.(*syntax.Constant)
-	return isConstant && constant.Kind == syntax.Null
+// isNullIn finds the literals that a value of the type takes as null. In a vector that includes an empty value.
+func (c *compiler) isNullIn(t *types.Type) func(syntax.Term) bool {
+	return func(term syntax.Term) bool {
+		constant, isConstant := term.(*syntax.Constant)
+		return isConstant && (constant.Kind == syntax.Null ||
+			t.Kind == types.KindVector && isNull([]byte(c.scope.literals.Text(constant)), t.Params[0]))
+	}
 }
 
 // refuseNull is nil for a type whose parts may be null.

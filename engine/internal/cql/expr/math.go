@@ -21,7 +21,7 @@ func (l library) addMath() {
 			if n := (number{t, args[0]}); n.negative() {
 				return n.negated()
 			}
-			return args[0], nil
+			return number{t, args[0]}.shortest()
 		}, t, t)
 		l.add("round", func(_ *Env, args [][]byte) ([]byte, error) { return round(number{t, args[0]}) }, t, t)
 		for _, name := range [...]string{"exp", "log", "log10"} {
@@ -36,7 +36,7 @@ func round(n number) ([]byte, error) {
 		return types.DecimalValue(divide(types.BigDecimal(n.bytes), apd.New(1, 0), 0, apd.RoundHalfUp))
 	}
 	if !n.isFloat() {
-		return n.bytes, nil
+		return n.shortest()
 	}
 	whole := math.Floor(n.float64())
 	if n.float64()-whole >= 0.5 {

@@ -88,6 +88,14 @@ func (n number) to(t *types.Type) ([]byte, error) {
 	return t.IntegerValue(n.int64()), nil
 }
 
+// shortest drops the leading zeros that a driver may have put in a varint.
+func (n number) shortest() ([]byte, error) {
+	if n.typ == types.VarInt {
+		return types.VarIntValue(types.BigInteger(n.bytes))
+	}
+	return n.bytes, nil
+}
+
 func (n number) negative() bool {
 	if n.typ == types.Decimal {
 		return n.bytes[4] >= 0x80

@@ -43,22 +43,26 @@ func OnlyStatics(scope *Scope, selectors []syntax.Selector) (bool, error) {
 	c := &compiler{scope: scope, selection: &Selection{table: scope.Table}}
 	hasStatic, hasRow := false, false
 	for i := 0; i < len(selectors) && !(hasStatic && hasRow); i++ {
-		columns, err := c.columnsIn(nil, selectors[i].Term)
-		if err != nil || hasMap(selectors[i].Term) {
+		if _, err := c.columnsIn(nil, selectors[i].Term); err != nil {
 			return false, err
 		}
-		for _, column := range columns {
-			hasStatic = hasStatic || column.Kind == schema.Static
-			hasRow = hasRow || column.Kind == schema.Clustering || column.Kind == schema.Regular
-		}
+		hasStatic = hasStatic || c.reads(selectors[i].Term, schema.Static)
+		hasRow = hasRow || c.reads(selectors[i].Term, schema.Clustering, schema.Regular)
 	}
 	return hasStatic && !hasRow, nil
 }
 
-// hasMap finds braces with colons, which Cassandra takes to read every kind of column.
-func hasMap(term syntax.Term) bool {
-	_, isMap := term.(*syntax.MapLiteral)
-	return isMap || slices.ContainsFunc(syntax.Parts(term), hasMap)
+// reads reports whether Cassandra takes a selector to read such a column. For a map's values it has the test backwards.
+func (c *compiler) reads(term syntax.Term, kinds ...schema.ColumnKind) bool {
+	reads := func(part syntax.Term) bool { return c.reads(part, kinds...) }
+	if braces, isMap := term.(*syntax.MapLiteral); isMap {
+		return slices.ContainsFunc(braces.Keys, func(key syntax.Term) bool {
+			_, isName := key.(*syntax.Column)
+			return !isName && reads(key)
+		}) || slices.ContainsFunc(braces.Values, func(value syntax.Term) bool { return !reads(value) })
+	}
+	column, _ := c.column(term)
+	return column != nil && slices.Contains(kinds, column.Kind) || slices.ContainsFunc(syntax.Parts(term), reads)
 }
 
 // columnsIn adds the columns that a selector reads. It checks that they exist, and that each call fits a function.

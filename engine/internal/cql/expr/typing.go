@@ -100,7 +100,7 @@ func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 	case *syntax.TupleLiteral, *syntax.UserLiteral:
 		defer func(before error) { c.misplacedList = before }(c.misplacedList)
 	}
-	if err != nil {
+	if _, hasFields := term.(*syntax.UserLiteral); err != nil && (!hasFields || elements == nil) {
 		return noFit
 	}
 	if len(elements) == 0 {
@@ -138,6 +138,9 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 	case *syntax.TypeHint:
 		return c.hintedType(term)
 	case *syntax.Cast:
+		if c.startsAtDescending(term.Operand) {
+			c.noteDescending(term)
+		}
 		return types.Native(term.Type.Name), nil
 	case *syntax.Call, *syntax.Binary, *syntax.Negation:
 		return c.callType(term)
@@ -236,6 +239,8 @@ func (c *compiler) knownType(term syntax.Term) (*types.Type, error) {
 	example := "(int)1"
 	if guessed, _ := c.typeOf(term, true); guessed == types.ASCII {
 		example = "(text)" + term.String()
+	} else if guessed == types.TinyInt {
+		example = "(blob)" + term.String()
 	} else if guessed != nil {
 		example = "(" + guessed.String() + ")" + term.String()
 	}

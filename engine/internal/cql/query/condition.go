@@ -95,8 +95,8 @@ func (c *condition) prepare(scope *expr.Scope, relation *syntax.Relation) error 
 
 // comparesBytes reports whether two values of a type are equal only if their bytes are, whatever their size.
 func comparesBytes(t *types.Type) bool {
-	return t.IsText() || t.IsInteger() && t != types.VarInt && t != types.TinyInt || t == types.Blob || t == types.Timestamp ||
-		t == types.Date
+	return t.IsText() || t.IsInteger() && t != types.VarInt && t != types.TinyInt || t == types.Blob ||
+		t == types.Timestamp || t == types.Date
 }
 
 const unsetInCondition = "Invalid 'unset' value in condition"

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"bytes"
 	"slices"
 
 	"ringside/engine/internal/cql/expr"
@@ -36,7 +37,7 @@ func (e *editor) edit(operations []operation, kind schema.ColumnKind) ([]row.Cel
 		if err := e.env.Failure(); err != nil {
 			return nil, err
 		}
-		if expr.IsUnset(key) || expr.IsUnset(value) {
+		if expr.IsUnset(key) || expr.IsUnset(value) && o.action != setIndex {
 			continue
 		}
 		if err := e.charge(o, value); err != nil {
@@ -97,9 +98,10 @@ func (e *editor) apply(o *operation, key, value []byte) error {
 	case setIndex, deleteIndex:
 		return e.putAtIndex(o, types.Int64(key), value)
 	case removeValues:
-		unwanted := slices.SortedFunc(slices.Values(t.Elements(value)), t.Params[0].Compare)
+		// Cassandra compares the bytes, so the decimal 1.0 does not remove 1.00.
+		unwanted := slices.SortedFunc(slices.Values(t.Elements(value)), bytes.Compare)
 		for _, cell := range e.editedRow().CellsOf(column) {
-			if _, found := slices.BinarySearchFunc(unwanted, cell.Value, t.Params[0].Compare); found {
+			if _, found := slices.BinarySearchFunc(unwanted, cell.Value, bytes.Compare); found {
 				e.put(column, cell.Path, nil)
 			}
 		}
@@ -221,8 +223,8 @@ func (e *editor) putAtIndex(o *operation, index int64, value []byte) error {
 	case index < 0 || index >= int64(len(cells)):
 		return invalid(o.offset, "List index %d out of bound, list has size %d", index, len(cells)).
 			Hintf("Positions count from 0, so the last one in %s is %d.", o.column.Name, len(cells)-1)
-	default:
+	case !expr.IsUnset(value):
 		e.put(o.column, cells[index].Path, value)
-		return nil
 	}
+	return nil
 }

@@ -225,6 +225,9 @@ func (p *preparer) prepareDeletion(o *operation, target *syntax.Target) error {
 		o.action = deleteColumn
 	case target.Key == nil:
 		if err := checkField(o.column, target.Field, func(kind string) *fault.Error {
+			if t.Kind == types.KindUDT {
+				return fault.Invalid.Errorf("Frozen UDT column %s does not support field deletions", name)
+			}
 			return fault.Invalid.Errorf("Invalid field deletion operation for %s column %s", kind, name)
 		}); err != nil {
 			return err.At(o.offset)

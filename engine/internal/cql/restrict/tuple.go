@@ -98,7 +98,7 @@ func (r *restriction) addTuple(scope *expr.Scope, term syntax.Term) error {
 	}
 	if len(literal.Elements) != len(r.columns) {
 		return fault.Invalid.Errorf("Expected %d elements in value tuple, but got %d: %s",
-			len(r.columns), len(literal.Elements), literal).
+			len(r.columns), len(literal.Elements), syntax.Quoted(literal)).
 			Hintf("Give one value for each of %s.", List(r.columns)).At(term.Offset())
 	}
 	for i, column := range r.columns {

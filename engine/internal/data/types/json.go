@@ -105,6 +105,9 @@ func (t *Type) FromJSON(value any) ([]byte, error) {
 		if err != nil && t == Duration {
 			err = fault.From(err).About(NotAboutJSON)
 		}
+		if err != nil && text == "" && (t == Duration || t.IsInteger()) {
+			err = fault.From(err).Unlike(difference.UncheckedValue)
+		}
 		return v, err
 	case isString:
 		var err error
@@ -190,7 +193,7 @@ func (t *Type) fromJSONArray(items []any) ([]byte, error) {
 		if elements[i], err = t.ElementType(i).FromJSON(item); err != nil {
 			return nil, err
 		}
-		if item != nil && t.Kind == KindVector && len(elements[i]) == 0 && !t.Params[0].IsText() && t.Params[0] != Blob {
+		if t.Kind == KindVector && item == "" && len(elements[i]) == 0 && !t.Params[0].IsText() {
 			return nil, fault.Invalid.Errorf("null is not supported inside vectors").About(NotAboutJSON).
 				Hintf("Give every element a value.")
 		}

@@ -27,7 +27,7 @@ func (t *Type) Validate(v []byte) ([]byte, error) {
 	case t.DSEOnly() != nil:
 		return nil, fault.NotSimulated.Errorf("A %s cannot be given as bytes here", t.Name).
 			Hintf("Write it as text, such as %s.", t.Example())
-	case t == Decimal && len(v) == 4:
+	case t == Decimal && len(v) == 4, t == Duration && len(v) > 3 && t.flaw(v) == unreadable:
 		return nil, t.malformed(v).Unlike(difference.UncheckedValue)
 	case t.flaw(v) != "":
 		return nil, fault.Invalid.Errorf("%s", t.flaw(v)).Hintf("A value of this type looks like %s.", t.Example())
@@ -80,10 +80,10 @@ func (t *Type) flaw(v []byte) string {
 	return ""
 }
 
+const unreadable = "Unexpected error"
+
 func durationFlaw(v []byte) string {
-	switch p, ok := readPeriod(v); {
-	case !ok:
-		return "Unexpected error"
+	switch p, whole := readPeriod(v); {
 	case p.Months != int64(int32(p.Months)):
 		return fmt.Sprint("The duration months must be a 32 bits integer but was: ", p.Months)
 	case p.Days != int64(int32(p.Days)):
@@ -91,6 +91,8 @@ func durationFlaw(v []byte) string {
 	case p.Negative() && p.Negated().Negative():
 		return fmt.Sprintf("The duration months, days and nanoseconds must be all of the same sign (%d, %d, %d)",
 			p.Months, p.Days, p.Nanos)
+	case !whole:
+		return unreadable
 	}
 	return ""
 }

@@ -15,8 +15,12 @@ PYTHON ?= python3
 VENV := .tools/python
 WITH_CHROMIUM := browser="$$(node tools/find-browser.js chromium)" && CHROMIUM="$$browser"
 WITH_FIREFOX := firefox="$$(node tools/find-browser.js firefox)" && export FIREFOX="$$firefox"
+WITH_WEBKIT := webkit="$$(node tools/find-browser.js webkit)" && export WEBKIT="$$webkit"
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+BUILD_RELEASE := go build -ldflags='-s -w' -tags embedsite
 
-.PHONY: run site types size dist bench bench-wire capture browsers test test-go test-web test-drivers soak compare
+.PHONY: run site types size dist dist-here bench bench-wire capture browsers soak compare
+.PHONY: test test-go test-web test-start test-drivers
 .PHONY: lint lint-go lint-wasm lint-web lint-python format clean
 
 run: site
@@ -33,11 +37,21 @@ types:
 size: site
 	node tools/check-size.js
 
-dist: site
+# An archive keeps a program's permission to run, which a download would lose. Windows needs no such permission.
+dist: dist-here
+	set -e; for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD_RELEASE) -o dist/$$platform/ ./cmd/ringside; \
+		case $$platform in \
+			windows-*) cp dist/$$platform/ringside.exe dist/ringside-$$platform.exe ;; \
+			*) tar -czf dist/ringside-$$platform.tar.gz -C dist/$$platform ringside ;; \
+		esac; \
+	done
+
+# The site's archive, and the program for this machine.
+dist-here: site
 	tar -czf dist/ringside-site.tar.gz -C dist site
 	rm -rf cmd/ringside/site && cp -R dist/site cmd/ringside/site
-	go build -ldflags='-s -w' -tags embedsite -o dist/release/ ./cmd/ringside
-	rm -rf cmd/ringside/site
+	$(BUILD_RELEASE) -o dist/release/ ./cmd/ringside
 
 bench: site bench/$(NODE_MODULES)
 	go build -o dist/ringside ./cmd/ringside
@@ -62,10 +76,16 @@ test-go:
 browsers: $(NODE_MODULES)
 	node tools/find-browser.js chromium
 	node tools/find-browser.js firefox
+	node tools/find-browser.js webkit
 
-test-web: browsers dist
+test-web: browsers dist-here
 	go build -o dist/ringside ./cmd/ringside
-	$(WITH_FIREFOX) && $(WITH_CHROMIUM) node --test --test-concurrency=2 web/test/*.test.js
+	$(WITH_FIREFOX) && $(WITH_WEBKIT) && $(WITH_CHROMIUM) node --test --test-concurrency=2 web/test/*.test.js
+
+# Lesson 1 in the built site. The Pages workflow publishes nothing that fails it.
+test-start: site
+	go build -o dist/ringside ./cmd/ringside
+	$(WITH_CHROMIUM) node --test web/test/start.test.js
 
 # The tests have a binary of their own, because test-web may be writing dist/ringside at the same time.
 test-drivers: $(VENV)/installed $(NODE_MODULES)
@@ -108,7 +128,7 @@ format: $(GOLANGCI) $(NODE_MODULES) $(VENV)/installed
 	$(VENV)/bin/ruff format
 
 clean:
-	rm -rf dist
+	rm -rf dist cmd/ringside/site
 
 $(NODE_MODULES): package.json package-lock.json
 	npm ci --ignore-scripts

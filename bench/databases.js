@@ -71,14 +71,19 @@ async function timedReads(db, reads, newest) {
 /** @param {string} name @param {number} factor */
 const open = (name, factor) => /** @type {(typeof openers)[string]} */ (openers[name])(factor);
 
-/** From the page's start to a first result, then the load and the reads. @param {string} name @param {number} factor */
+/** The time from the page's start to a new table's first result. @param {string} name */
+export async function firstResult(name) {
+  const db = await open(name, 1);
+  await db.read(["SELECT count(*) FROM samples;"]);
+  return performance.now();
+}
+
+/** @param {string} name @param {number} factor */
 export async function loadAndRead(name, factor) {
   const db = await open(name, factor);
-  await db.read(["SELECT count(*) FROM samples;"]);
-  const start = performance.now();
   const rows = inserts(100_000);
   const [load] = await timed(() => db.write(rows));
-  return { start, load, read: await timedReads(db, newestThree(5000), rows.length - 1) };
+  return { load, read: await timedReads(db, newestThree(5000), rows.length - 1) };
 }
 
 /** @param {number} rows */

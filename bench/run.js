@@ -1,14 +1,18 @@
 // Measures Ringside beside sql.js and PGlite in one headless Chromium, and prints medians. `make bench` runs it.
-// ONLY=frames measures just the stage's frames.
+// ONLY=start, ONLY=databases or ONLY=frames measures one group of rows.
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { startServer } from "../tools/site-server.js";
+import { measureStarts } from "./start.js";
 
 const rounds = Number(process.env.ROUNDS ?? 5);
 const largeRounds = Math.ceil(rounds / 2);
+
+/** @param {string} group */
+const wants = (group) => (process.env.ONLY ?? group) === group;
 
 const root = mkdtempSync(join(tmpdir(), "ringside-bench-"));
 cpSync("dist/site", root, { recursive: true });
@@ -32,6 +36,14 @@ const callIn = (page, file, work, args = []) =>
     args,
   });
 
+/** @param {string} label @param {Record<string, number>} figures */
+function keep(label, figures) {
+  for (const [name, value] of Object.entries(figures)) {
+    samples.set(`${label} ${name}`, [...(samples.get(`${label} ${name}`) ?? []), value]);
+  }
+  console.error(label, figures);
+}
+
 /** Opens a page with nothing cached, and files each figure that is taken in it.
  * @param {string} label @param {string} path
  * @param {(page: import("playwright-core").Page) => Promise<Record<string, number>>} take */
@@ -39,11 +51,7 @@ async function inNewPage(label, path, take) {
   const context = await browser.newContext({ viewport: { width: 1366, height: 650 } });
   const page = await context.newPage();
   await page.goto(server.address + path);
-  const figures = await take(page);
-  for (const [name, value] of Object.entries(figures)) {
-    samples.set(`${label} ${name}`, [...(samples.get(`${label} ${name}`) ?? []), value]);
-  }
-  console.error(label, figures);
+  keep(label, await take(page));
   await context.close();
   // The closed page's process takes a moment to end, and would slow the next one's start.
   await setTimeout(1000);
@@ -102,8 +110,19 @@ async function measureDatabases() {
   }
 }
 
+function startRows() {
+  row("Lesson 1 with its picture and its button", "start lesson", [["sql.js's first result", "start sql.js cold"]]);
+  row("From opening the page to the first result", "start ringside cold", [
+    ["sql.js", "start sql.js cold"],
+    ["PGlite", "start PGlite cold"],
+  ]);
+  row("The same on a second visit", "start ringside again", [
+    ["sql.js's second visit", "start sql.js again"],
+    ["its first", "start sql.js cold"],
+  ]);
+}
+
 function databaseRows() {
-  row("Cold page to first result", "RF1 start", peers("start"));
   row("100,000 INSERTs at RF 1", "RF1 load", peers("load"));
   row("The same at RF 3", "RF3 load", peers("load"));
   row("5,000 newest-three reads", "RF1 read", peers("read"));
@@ -118,17 +137,21 @@ function databaseRows() {
 const smoothShare = (label) => `${(Math.floor(median(`${label} smooth`) * 10) / 10).toFixed(1)}%`;
 
 try {
-  const withDatabases = process.env.ONLY !== "frames";
-  if (withDatabases) await measureDatabases();
-  for (let round = 0; round < largeRounds; round++) {
+  for (let round = 0; wants("start") && round < rounds; round++) {
+    keep("start", await measureStarts(browser, server.address));
+  }
+  if (wants("databases")) await measureDatabases();
+  for (let round = 0; wants("frames") && round < largeRounds; round++) {
     await measureFrames("lesson", "#/lesson/atlasmart/1", "playLesson");
     await measureFrames("large table", "#/sandbox", "playOnLargeTable");
   }
   console.log(`Chromium ${browser.version()} on ${cpus().length} × ${cpus()[0]?.model}\n`);
   console.log("| Work | Ringside | Against |\n|---|---|---|");
-  if (withDatabases) databaseRows();
+  if (wants("start")) startRows();
+  if (wants("databases")) databaseRows();
   const shares = `${smoothShare("lesson")} in lesson 1, ${smoothShare("large table")} with 100,000 rows`;
-  console.log(`| The stage's frames under 33 ms, with the processor slowed four times | ${shares} | |`);
+  if (wants("frames"))
+    console.log(`| The stage's frames under 33 ms, with the processor slowed four times | ${shares} | |`);
 } finally {
   await browser.close();
   server.stop();

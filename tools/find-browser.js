@@ -1,4 +1,5 @@
-// Prints the path of a browser for the tests, installing one if there is none: node tools/find-browser.js chromium|firefox
+// Prints the path of a browser for the tests, and installs one if there is none:
+// node tools/find-browser.js chromium|firefox|webkit
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
@@ -32,6 +33,31 @@ const onPath = (name) =>
     .map((directory) => join(directory, name))
     .find(existsSync);
 
+const hasApt = onPath("apt-get") !== undefined;
+const mayUseApt = hasApt && process.getuid?.() === 0;
+
+/** @param {string} packages */
+const aptCommand = (packages) => `apt-get update && apt-get install -y --no-install-recommends ${packages}`;
+
+/** @param {string} name @param {string} command */
+function install(name, command) {
+  console.error(`The browser tests need ${name}: ${command}`);
+  spawnSync(command, { shell: true, stdio: ["ignore", 2, 2] });
+}
+
+/** WebKit's driver comes only as a system package, and needs a display. Without it, its test is skipped. */
+function locateWebKit() {
+  const find = () => onPath("xvfb-run") && onPath("xauth") && onPath("WebKitWebDriver");
+  const apt = aptCommand("webkit2gtk-driver xvfb xauth");
+  if (!find() && mayUseApt) install("webkit", apt);
+  const found = find();
+  if (found) return found;
+  const advice = `WebKit's driver is missing. On Debian or Ubuntu, run:\n  sudo sh -c '${apt}'`;
+  if (process.env.CI) stop(advice);
+  console.error(advice);
+  return "";
+}
+
 /** @param {keyof typeof browsers} name */
 async function locate(name) {
   const { commands, debian, download, elsewhere } = browsers[name];
@@ -42,11 +68,8 @@ async function locate(name) {
   const found = await find();
   if (found) return found;
 
-  const apt = `apt-get update && apt-get install -y --no-install-recommends ${debian}`;
-  const hasApt = onPath("apt-get") !== undefined;
-  const install = hasApt && process.getuid?.() === 0 ? apt : download;
-  console.error(`The browser tests need ${name}: ${install}`);
-  spawnSync(install, { shell: true, stdio: ["ignore", 2, 2] });
+  const apt = aptCommand(debian);
+  install(name, mayUseApt ? apt : download);
   const advice = hasApt ? `sudo sh -c '${apt}'` : download;
   return (await find()) ?? stop(`${name} could not be installed. Set ${setting} to its path, or run:\n  ${advice}`);
 }
@@ -58,4 +81,6 @@ function stop(message) {
 }
 
 const name = process.argv[2];
-console.log(name === "chromium" || name === "firefox" ? await locate(name) : stop("Name chromium or firefox."));
+if (name === "webkit") console.log(locateWebKit());
+else if (name === "chromium" || name === "firefox") console.log(await locate(name));
+else stop("Name chromium, firefox or webkit.");

@@ -22,7 +22,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: make size
+      - run: make size test-start
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-// `make dist` copies the built site here for the length of the build.
+// `make dist` copies the built site here.
 //
 //go:embed all:site
 var embedded embed.FS

@@ -1,9 +1,10 @@
 // Go keeps each function's name, file and line numbers for stack traces, even under -s -w. The page shows no trace: a
 // panic is reported with its script, which fails the same way natively. The runtime reads a missing table as "?:0".
-// The layout is that of pcHeader and _func in Go's runtime package, and the magic number changes when it does.
+// The layouts are those of moduledata, pcHeader and _func in the runtime package of the Go release that go.js names.
 
 const magic = Buffer.from([0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8]);
 const header = { functions: 8, names: 32, pcTables: 56, functionTable: 64 };
+const moduleData = { buckets: 152, functionData: 320 };
 const field = {
   name: 4,
   pcsp: 16,
@@ -15,11 +16,12 @@ const field = {
   nfuncdata: 43,
   pcdata: 44,
 };
-/** PCDATA_UnsafePoint is for preemption by signals, which WebAssembly lacks, and PCDATA_ArgLiveIndex for traces. */
-const unusedTables = [0, 3];
-/** FUNCDATA_ArgInfo and FUNCDATA_ArgLiveInfo are for traces too. */
-const unusedData = [5, 6];
+/** PCDATA_UnsafePoint is for preemption by signals, which WebAssembly lacks. InlTreeIndex and ArgLiveIndex are for traces. */
+const unusedTables = [0, 2, 3];
+/** FUNCDATA_InlTree, ArgInfo and ArgLiveInfo are for traces too. */
+const unusedData = [3, 5, 6];
 const noData = 0xffffffff;
+const unknownLayout = "This Go release lays its tables out differently: update tools/strip-lines.js.";
 
 /** The runtime knows its own goroutines by their package, and two functions of reflect by name. To report a method
  * call on a nil pointer, it needs a name in the form of a method's. @param {string} name */
@@ -56,10 +58,33 @@ function tableLength(bytes) {
   return at + 1;
 }
 
-/** @param {Buffer} memory */
-export function stripLineTables(memory) {
+/** Each piece ends where the next one starts. @param {Buffer} data @param {Map<number, boolean>} needed by offset */
+function clearUnneeded(data, needed) {
+  const offsets = [...needed.keys()].sort((a, b) => a - b);
+  for (const [i, offset] of offsets.entries()) if (!needed.get(offset)) data.fill(0, offset, offsets[i + 1] ?? offset);
+}
+
+/** The index from an address to its function has 16 buckets for each function, and WebAssembly reads only the first.
+ * @param {Buffer} buckets @param {number} functions */
+function clearBuckets(buckets, functions) {
+  const [bucketBytes, perFunction] = [20, 16 * 20];
+  for (let i = 0; i < functions - 1; i++) {
+    if (buckets.readUInt32LE(i * perFunction) !== i) throw new Error(unknownLayout);
+    buckets.fill(0, i * perFunction + bucketBytes, (i + 1) * perFunction);
+  }
+}
+
+/** @param {Buffer} memory @param {number} base the address of its first byte */
+export function stripLineTables(memory, base) {
   const start = memory.indexOf(magic);
-  if (start < 0) throw new Error("This Go release lays its tables out differently: update tools/strip-lines.js.");
+  if (start < 0) throw new Error(unknownLayout);
+  // The module's record starts with the addresses of the header and of the names.
+  const addresses = BigUint64Array.from([0, memory.readUInt32LE(start + header.names)], (n) =>
+    BigInt(base + start + n),
+  );
+  const record = memory.indexOf(Buffer.from(addresses.buffer));
+  if (record < 0) throw new Error(unknownLayout);
+  const pointedTo = (/** @type {number} */ at) => memory.subarray(memory.readUInt32LE(record + at) - base);
   const image = memory.subarray(start);
   const functionTable = image.subarray(image.readUInt32LE(header.functionTable));
   const pcTables = image.subarray(image.readUInt32LE(header.pcTables), image.readUInt32LE(header.functionTable));
@@ -80,7 +105,10 @@ export function stripLineTables(memory) {
     func.writeUInt32LE(moved.get(offset) ?? 0, at);
   };
 
-  for (let i = 0; i < image.readUInt32LE(header.functions); i++) {
+  const functions = image.readUInt32LE(header.functions);
+  /** @type {Map<number, boolean>} */
+  const neededData = new Map();
+  for (let i = 0; i < functions; i++) {
     const func = functionTable.subarray(functionTable.readUInt32LE(8 * i + 4));
     for (const at of [field.pcfile, field.pcln, field.cuOffset, field.startLine]) func.writeUInt32LE(0, at);
     rename(func);
@@ -90,6 +118,12 @@ export function stripLineTables(memory) {
       else keep(func, field.pcdata + 4 * n);
     }
     const funcdata = field.pcdata + 4 * func.readUInt32LE(field.npcdata);
-    for (const n of unusedData) if (n < func[field.nfuncdata]) func.writeUInt32LE(noData, funcdata + 4 * n);
+    for (let n = 0; n < func[field.nfuncdata]; n++) {
+      const [offset, isUsed] = [func.readUInt32LE(funcdata + 4 * n), !unusedData.includes(n)];
+      if (offset !== noData) neededData.set(offset, neededData.get(offset) || isUsed);
+      if (!isUsed) func.writeUInt32LE(noData, funcdata + 4 * n);
+    }
   }
+  clearUnneeded(pointedTo(moduleData.functionData), neededData);
+  clearBuckets(pointedTo(moduleData.buckets), functions);
 }

@@ -74,7 +74,10 @@ test("WebKit runs lesson 1 and typed commands, and keeps the work through a relo
   await shows(".onward", /Next/);
   await shows(".cluster [aria-label='Node n4']", /24\.7/);
   // WebKit drops an underline whose colour or thickness is in the same declaration.
-  assert.equal(await evaluate(() => getComputedStyle(document.querySelector(".names")).textDecorationLine), "underline");
+  assert.equal(
+    await evaluate(() => getComputedStyle(document.querySelector(".names")).textDecorationLine),
+    "underline",
+  );
 
   // The first button is Skip while a command plays, and otherwise the main one.
   const pressUntil = (isThere) =>

@@ -1,14 +1,25 @@
-// A picture writes hundreds of numbers, and toLocaleString would look the language up for each.
-const english = new Intl.NumberFormat("en");
+// A picture writes hundreds of numbers, and toLocaleString would look the language up for each. The first use of Intl
+// takes about 20 ms, so the page's first drawing does without it.
+/** @type {Intl.NumberFormat | undefined} */
+let english;
+/** @type {Intl.ListFormat | undefined} */
+let conjunction;
+
+/** @param {number} n */
+function grouped(n) {
+  if (Number.isInteger(n) && Math.abs(n) < 1000) return n;
+  english ??= new Intl.NumberFormat("en");
+  return english.format(n);
+}
 
 /** @param {number} n @param {string} noun @param {string} [plural] */
-export const count = (n, noun, plural = `${noun}s`) => `${english.format(n)} ${n === 1 ? noun : plural}`;
-
-const conjunction = new Intl.ListFormat("en-GB");
+export const count = (n, noun, plural = `${noun}s`) => `${grouped(n)} ${n === 1 ? noun : plural}`;
 
 /** Names a few things, or counts many. @param {string[]} names @param {string} [noun] */
-export const list = (names, noun = "node") =>
-  names.length > 6 ? count(names.length, noun) : conjunction.format(names);
+export function list(names, noun = "node") {
+  conjunction ??= new Intl.ListFormat("en-GB");
+  return names.length > 6 ? count(names.length, noun) : conjunction.format(names);
+}
 
 /** @param {number} n */
 export function bytes(n) {
@@ -38,7 +49,7 @@ export function duration(seconds) {
  * @param {number} micros */
 export function latency(micros) {
   const step = micros < 10_000 ? 10 : 100;
-  return `${english.format((Math.round(micros / step) * step) / 1000)} ms`;
+  return `${grouped((Math.round(micros / step) * step) / 1000)} ms`;
 }
 
 /** @param {string} text @param {number} most */

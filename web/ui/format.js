@@ -6,8 +6,8 @@ let english;
 let conjunction;
 
 /** @param {number} n */
-function grouped(n) {
-  if (Number.isInteger(n) && Math.abs(n) < 1000) return n;
+export function grouped(n) {
+  if (Number.isInteger(n) && Math.abs(n) < 1000) return String(n);
   english ??= new Intl.NumberFormat("en");
   return english.format(n);
 }

@@ -1,5 +1,5 @@
 // The one sentence under the picture. For the ordinary course of a request it uses only words that the picture shows.
-import { count, latency, list as listOf } from "../ui/format.js";
+import { count, grouped, latency, list as listOf } from "../ui/format.js";
 import { hasDelays, isRequest } from "./cue.js";
 import { keyText } from "./rows/Card.jsx";
 
@@ -94,7 +94,7 @@ function plainSummary({ events = [], stats, rows }, scene, inside) {
   if (inside) return nodeSummary(events, scene);
   if (events.some(({ kind }) => kind === "merge" || kind === "sweep")) {
     const opened = `The read asked ${list(stats.nodes)}, and opened ${count(stats.partitions, "partition")}.`;
-    const returned = (rows ?? []).length.toLocaleString("en");
+    const returned = grouped((rows ?? []).length);
     return `${opened} It read ${count(stats.rows_scanned, "row")} and returned ${returned}.`;
   }
   if (cluster.consistency !== "ONE" || routes.length !== 1 || routes[0].key !== partition?.key) return undefined;

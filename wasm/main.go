@@ -8,7 +8,7 @@ package main
 
 import (
 	"errors"
-	"os"
+	"os" //nolint:depguard // Only for the name that the program is started under.
 
 	"github.com/hack-pad/safejs"
 

@@ -44,10 +44,12 @@ func Scripts(root string) (possible []Script, impossible []string, err error) {
 }
 
 // Record plays scripts on real nodes, which it starts for each shape and stops again. The cluster must have no nodes.
-// It ends at the first error.
+// The largest shapes come first. After a script that fails, the next one gets new nodes.
 func Record(cluster *nodes.Cluster, scripts []Script) iter.Seq2[Recording, error] {
-	// A node whose decommission was refused is no longer in a normal state, so such scripts come last.
-	order := func(s Script) string { return fmt.Sprint(s.Shape, "\n", s.mentions("decommission")) }
+	// A node whose decommission was refused is no longer in a normal state, so such scripts come last in their shape.
+	order := func(s Script) string {
+		return fmt.Sprint(mostNodes-s.size(), s.Shape, "\n", s.mentions("decommission"))
+	}
 	byShape := func(a, b Script) int { return strings.Compare(order(a), order(b)) }
 	scripts = slices.SortedStableFunc(slices.Values(scripts), byShape)
 	return func(yield func(Recording, error) bool) {
@@ -59,9 +61,7 @@ func Record(cluster *nodes.Cluster, scripts []Script) iter.Seq2[Recording, error
 		var c *cassandra
 		var err error
 		for i, script := range scripts {
-			if i > 0 && script.Shape == scripts[i-1].Shape {
-				err = c.restore(scripts[i-1])
-			} else {
+			if i == 0 || err != nil || script.Shape != scripts[i-1].Shape || c.restore(scripts[i-1]) != nil {
 				cluster.Close()
 				c, err = startCassandra(cluster, script.Shape, time.Date(2026, 9, 1, 0, 0, 0, 0, time.UTC))
 			}
@@ -70,7 +70,7 @@ func Record(cluster *nodes.Cluster, scripts []Script) iter.Seq2[Recording, error
 				r.Start = c.now.Truncate(time.Hour).Add(time.Hour)
 				r.Answers, err = play(c, script, r.Start)
 			}
-			if !yield(r, err) || err != nil {
+			if !yield(r, err) {
 				return
 			}
 		}

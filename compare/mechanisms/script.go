@@ -26,6 +26,11 @@ type Recording struct {
 	Answers []string  `json:"answers"`
 }
 
+// IsRecordedIn reports whether a recording is of this script, as it is now.
+func (s Script) IsRecordedIn(r Recording) bool {
+	return s.Name == r.Name && s.Shape == r.Shape && slices.Equal(s.Commands, r.Commands)
+}
+
 var (
 	expectation = regexp.MustCompile(`^(->|=>|!!|#|$)`)
 	choices     = regexp.MustCompile(`\$\(([^)]*)\)`)
@@ -98,6 +103,9 @@ func (s Script) Obstacle() string {
 	}
 	return ""
 }
+
+// size is the number of nodes of a script that has no obstacle.
+func (s Script) size() int { return int(s.Shape[len("nodes=")] - '0') }
 
 func (s Script) mentions(text string) bool {
 	return slices.ContainsFunc(s.Commands, func(command string) bool { return strings.Contains(command, text) })

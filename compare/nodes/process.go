@@ -9,7 +9,7 @@ import (
 )
 
 // patience is how long a server may take to start, or to notice another one.
-const patience = 5 * time.Minute
+const patience = 2 * time.Minute
 
 // process is a running server, whose output goes to a file.
 type process struct {

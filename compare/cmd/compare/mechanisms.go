@@ -4,6 +4,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"regexp"
+	"slices"
+	"time"
 
 	"ringside/compare"
 	"ringside/compare/mechanisms"
@@ -11,7 +14,10 @@ import (
 	"ringside/compare/storage"
 )
 
-var storageScripts = flag.Int("storage", 100, "how many generated storage scripts to compare")
+var (
+	storageScripts = flag.Int("storage", 100, "how many generated storage scripts to compare")
+	scriptNames    = flag.String("scripts", "", "a regular expression: run only the storage and mechanism scripts that it finds")
+)
 
 func compareStorage(cluster *nodes.Cluster) (int, error) {
 	fmt.Printf("Seeds from %d.\n", *seed)
@@ -29,14 +35,29 @@ func compareMechanisms(cluster *nodes.Cluster) (int, error) {
 	return compareScripts(cluster, scripts, "compare/mechanisms")
 }
 
+// compareScripts goes on after a script that fails. It saves each recording at once, so a run can be cut short.
 func compareScripts(cluster *nodes.Cluster, scripts []mechanisms.Script, folder string) (int, error) {
+	path := folder + "/testdata/recorded.json.gz"
+	saved, loading := compare.Load[mechanisms.Recording](path)
+	names, parsing := regexp.Compile(*scriptNames)
+	if err := errors.Join(loading, parsing); err != nil {
+		return 0, err
+	}
+	chosen := slices.DeleteFunc(slices.Clone(scripts), func(s mechanisms.Script) bool { return !names.MatchString(s.Name) })
 	var recordings []mechanisms.Recording
-	for recording, err := range mechanisms.Record(cluster, scripts) {
+	var failures []error
+	start := time.Now()
+	for recording, err := range mechanisms.Record(cluster, unrecordedFirst(chosen, saved)) {
 		if err != nil {
-			return 0, err
+			fmt.Println("Failed:", err)
+			failures = append(failures, fmt.Errorf("%s could not be played", recording.Name))
+			continue
 		}
 		recordings = append(recordings, recording)
-		fmt.Printf("%d of %d: %s\n", len(recordings), len(scripts), recording.Name)
+		fmt.Printf("%d of %d after %.0f s: %s\n", len(recordings), len(chosen), time.Since(start).Seconds(), recording.Name)
+		if *record {
+			failures = append(failures, compare.Save(path, latest(scripts, slices.Concat(recordings, saved))))
+		}
 	}
 	report, err := mechanisms.Check(recordings)
 	for _, difference := range report.Differences {
@@ -44,8 +65,27 @@ func compareScripts(cluster *nodes.Cluster, scripts []mechanisms.Script, folder 
 	}
 	fmt.Printf("%d scripts of %d commands gave %d answers. %d differ as declared, and %d scripts differ otherwise.\n",
 		report.Scripts, report.Commands, report.Answers, report.Declared, len(report.Differences))
-	if *record {
-		err = errors.Join(err, compare.Save(folder+"/testdata/recorded.json.gz", recordings))
+	return len(report.Differences), errors.Join(append(failures, err)...)
+}
+
+func unrecordedFirst(scripts []mechanisms.Script, saved []mechanisms.Recording) []mechanisms.Script {
+	var unrecorded, recorded []mechanisms.Script
+	for _, script := range scripts {
+		if slices.ContainsFunc(saved, script.IsRecordedIn) {
+			recorded = append(recorded, script)
+		} else {
+			unrecorded = append(unrecorded, script)
+		}
 	}
-	return len(report.Differences), err
+	return append(unrecorded, recorded...)
+}
+
+// latest picks each script's recording from a list that has the newest first.
+func latest(scripts []mechanisms.Script, recordings []mechanisms.Recording) (picked []mechanisms.Recording) {
+	for _, script := range scripts {
+		if i := slices.IndexFunc(recordings, script.IsRecordedIn); i >= 0 {
+			picked = append(picked, recordings[i])
+		}
+	}
+	return picked
 }

@@ -170,9 +170,16 @@ func (c *Cluster) Stop(n int) { c.nodes[n].end(syscall.SIGTERM) }
 // Kill ends a node as a crash would. The others take about 20 s to notice.
 func (c *Cluster) Kill(n int) { c.nodes[n].end(os.Kill) }
 
-// Wipe deletes a stopped node's hints and its SSTables of a keyspace. The node keeps its tokens and its schema.
-func (c *Cluster) Wipe(n int, keyspace string) error {
-	return errors.Join(os.RemoveAll(c.path(n, "data", "data", keyspace)), os.RemoveAll(c.path(n, "data", "hints")))
+// Wipe deletes a stopped node's SSTables of a keyspace, its hints, its batch log and its Paxos state. The node keeps
+// its identity, its tokens and its schema.
+func (c *Cluster) Wipe(n int, keyspace string) (err error) {
+	for _, pattern := range []string{"hints", "data/" + keyspace, "data/system/batches-*", "data/system/paxos-*"} {
+		folders, _ := filepath.Glob(c.path(n, "data", pattern)) // The patterns are well formed.
+		for _, folder := range folders {
+			err = errors.Join(err, os.RemoveAll(folder))
+		}
+	}
+	return err
 }
 
 // HasHints reports whether a node has a file of hints.

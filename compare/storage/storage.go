@@ -5,7 +5,6 @@ package storage
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"ringside/compare/mechanisms"
@@ -116,12 +115,7 @@ func (g *generator) write() string {
 	case 7:
 		return fmt.Sprintf("UPDATE t%s SET s = %s WHERE %s", g.using(true), g.pick("1", "2", "null"), g.partition())
 	case 8:
-		target, using := g.pick(name, "m[1]", "u.x"), g.using(false)
-		if using != "" && slices.Contains([]string{"m", "z", "l", "u"}, target) {
-			// docs/differences.md lists a tie between this deletion and that of a partition or a range.
-			using = strings.TrimSuffix(using, "0") + "1"
-		}
-		return fmt.Sprintf("DELETE %s FROM t%s WHERE %s", target, using, g.row())
+		return fmt.Sprintf("DELETE %s FROM t%s WHERE %s", g.pick(name, "m[1]", "u.x"), g.using(false), g.row())
 	default:
 		where := g.pick(g.row(), g.row(), g.slice(), g.slice(), g.slice(), g.partition())
 		return fmt.Sprintf("DELETE FROM t%s WHERE %s", g.using(false), where)

@@ -68,7 +68,7 @@ func mergeByHalves(group []*row.Partition) *row.Partition {
 		return group[0]
 	}
 	half := len(group) / 2
-	return row.MergePartitions(group[0].Table, mergeByHalves(group[:half]), mergeByHalves(group[half:]))
+	return row.JoinWrites(mergeByHalves(group[:half]), mergeByHalves(group[half:]))
 }
 
 // newWrites makes one write of the updates of one key in one keyspace, as Cassandra makes one mutation of them.

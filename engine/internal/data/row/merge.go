@@ -35,10 +35,18 @@ func MergeRows(table *schema.Table, a, b *Row) *Row {
 
 // Shadow is the row without what is hidden by the deletion above it, by its own deletions or by a
 // dropped column. It is nil if nothing is left.
-func (r *Row) Shadow(table *schema.Table, above Stamp) *Row { return r.shadow(table, above, nil) }
+func (r *Row) Shadow(table *schema.Table, above Stamp) *Row {
+	return r.shadow(table, above, false, nil)
+}
+
+// ShadowMerged is Shadow for a row that comes out of a merge. Only there does Cassandra drop a collection's tombstone
+// that has the same timestamp and the same second as a wider deletion.
+func (r *Row) ShadowMerged(table *schema.Table, above Stamp) *Row {
+	return r.shadow(table, above, true, nil)
+}
 
 // shadow writes its decisions into ruled, unless that is nil.
-func (r *Row) shadow(table *schema.Table, above Stamp, ruled *ruling) *Row {
+func (r *Row) shadow(table *schema.Table, above Stamp, merged bool, ruled *ruling) *Row {
 	if r == nil || !above.Exists() && !table.HasDropped && !r.hasTombstones() {
 		return r
 	}
@@ -59,7 +67,7 @@ func (r *Row) shadow(table *schema.Table, above Stamp, ruled *ruling) *Row {
 	return r.Rewrite(marker, deletion, func(cell *Cell) Verdict {
 		fate := Wins
 		switch column := table.Slots[cell.Column]; {
-		case active.Covers(cell.Timestamp):
+		case active.Covers(cell.Timestamp) && !cell.outlasts(table, active, merged):
 			fate = covered
 		case column.DroppedAt != 0 && cell.Timestamp <= column.DroppedAt:
 			fate = ColumnDropped
@@ -78,6 +86,11 @@ func (r *Row) shadow(table *schema.Table, above Stamp, ruled *ruling) *Row {
 	})
 }
 
+// outlasts reports whether the cell is a collection's tombstone that stays beside a deletion with its timestamp.
+func (c *Cell) outlasts(table *schema.Table, wider Stamp, merged bool) bool {
+	return c.ClearsCollection(table) && (c.Compare(wider) > 0 || c.Stamp == wider && !merged)
+}
+
 func (r *Row) hasTombstones() bool {
 	for i := range r.Cells {
 		if r.Cells[i].Life == Tombstone {
@@ -90,13 +103,13 @@ func (r *Row) hasTombstones() bool {
 // Merge joins versions of one partition. It keeps the newest version of each cell, and leaves out what tombstones
 // hide. Reads, flushes, compactions, repairs and the coordinator all use it.
 func Merge(table *schema.Table, reversed bool, sources ...*Stream) *Stream {
-	return merge(table, reversed, nil, sources)
+	return (&merger{several: len(sources) > 1}).start(table, reversed, sources)
 }
 
-func merge(table *schema.Table, reversed bool, report *Report, sources []*Stream) *Stream {
-	m := &merger{header: mergeHeaders(table, sources), report: report}
+func (m *merger) start(table *schema.Table, reversed bool, sources []*Stream) *Stream {
+	m.header = mergeHeaders(table, sources)
 	m.rows.start(table, reversed, sources)
-	header := &m.header
+	header, report := &m.header, m.report
 	var static *ruling
 	if report != nil {
 		report.Ranges, report.static = header.Ranges, ruling{joined: header.Static, above: UnderPartition}
@@ -107,7 +120,7 @@ func merge(table *schema.Table, reversed bool, report *Report, sources []*Stream
 			return t.Deletion.Compare(header.Deletion) > 0
 		})
 	}
-	header.Static = header.Static.shadow(table, header.Deletion, static)
+	header.Static = header.Static.shadow(table, header.Deletion, m.several, static)
 	m.stream = Stream{Header: *header, Rows: m}
 	return &m.stream
 }
@@ -131,15 +144,20 @@ func mergeHeaders(table *schema.Table, sources []*Stream) Header {
 
 // MergePartitions is Merge for partitions in memory.
 func MergePartitions(table *schema.Table, partitions ...*Partition) *Partition {
-	return mergePartitions(table, nil, partitions)
+	return (&merger{several: len(partitions) > 1}).collect(table, partitions)
 }
 
-func mergePartitions(table *schema.Table, report *Report, partitions []*Partition) *Partition {
+// JoinWrites makes one write of two. It gives what a memtable would hold after both.
+func JoinWrites(a, b *Partition) *Partition {
+	return new(merger).collect(a.Table, []*Partition{a, b})
+}
+
+func (m *merger) collect(table *schema.Table, partitions []*Partition) *Partition {
 	sources := make([]*Stream, len(partitions))
 	for i, p := range partitions {
 		sources[i] = p.Stream(Everything)
 	}
-	merged, _ := merge(table, false, report, sources).Collect(table) // Reading from memory cannot fail.
+	merged, _ := m.start(table, false, sources).Collect(table) // Reading from memory cannot fail.
 	return merged
 }
 
@@ -148,6 +166,8 @@ type merger struct {
 	stream Stream
 	header Header
 	rows   interleaver
+	// several is set if Cassandra would merge too. It reads a single source as it is: see ShadowMerged.
+	several bool
 	// report is nil unless someone asked for one.
 	report *Report
 }
@@ -160,7 +180,8 @@ func (m *merger) Next() (*Row, error) {
 			return nil, err
 		}
 		above := m.header.DeletionAt(table, r.Clustering)
-		r = r.shadow(table, above, m.beginRuling(r, above))
+		merged := m.several && (above.Exists() || len(m.rows.spent) > 1)
+		r = r.shadow(table, above, merged, m.beginRuling(r, above))
 		if r != nil {
 			return r, nil
 		}

@@ -33,7 +33,7 @@ type ruling struct {
 // Explain is MergePartitions with a report.
 func Explain(table *schema.Table, versions ...*Partition) *Report {
 	report := &Report{Versions: versions, table: table}
-	report.Merged = mergePartitions(table, report, versions)
+	report.Merged = (&merger{several: len(versions) > 1, report: report}).collect(table, versions)
 	return report
 }
 

@@ -1,6 +1,7 @@
 package compaction
 
 import (
+	"cmp"
 	"slices"
 
 	"ringside/engine/internal/data/row"
@@ -46,31 +47,46 @@ func (g *Guard) withoutGarbage(own *row.Stream, granularity Granularity) (*row.S
 		return nil, err
 	}
 	sift := func(r, newer *row.Row, deletion row.Stamp) *row.Row {
-		if newer != nil {
-			deletion = row.Newer(deletion, newer.Deletion)
+		if r == nil || newer == nil {
+			return r.Shadow(table, deletion)
 		}
-		r = r.Shadow(table, deletion)
-		if r == nil || granularity != CellGarbage || table.HasCounters() {
-			return r
+		deletion = row.Newer(deletion, newer.Deletion)
+		if granularity != CellGarbage || table.HasCounters() {
+			return r.Shadow(table, deletion)
 		}
-		merged := row.MergeRows(table, r, newer).Shadow(table, deletion)
-		return r.Rewrite(r.Marker, r.Deletion, func(cell *row.Cell) row.Verdict {
-			if winner := merged.Version(table, cell); winner == nil || !winner.Same(cell) {
-				return row.Drop
-			}
-			return row.Keep
-		})
+		return withoutOverwritten(table, r, newer, deletion)
 	}
 	if kept.Deletion.Compare(elsewhere.Deletion) <= 0 {
 		kept.Deletion = row.Stamp{}
 	}
 	kept.Ranges = rangesLeft(table, kept.Ranges, &elsewhere.Header)
-	kept.Static = sift(kept.Static, elsewhere.Static, elsewhere.Deletion)
+	kept.Static = sift(kept.Static, cmp.Or(elsewhere.Static, &row.Row{}), elsewhere.Deletion)
 	for i, r := range kept.Rows {
 		kept.Rows[i] = sift(r, elsewhere.Find(r.Clustering), elsewhere.DeletionAt(table, r.Clustering))
 	}
 	kept.Rows = slices.DeleteFunc(kept.Rows, (*row.Row).IsEmpty)
 	return kept.Stream(row.Everything), nil
+}
+
+// withoutOverwritten is a row without what another version of it, or a deletion, hides. Where stamps are equal,
+// Cassandra keeps the row's tombstone and drops that of a collection.
+func withoutOverwritten(table *schema.Table, r, newer *row.Row, deletion row.Stamp) *row.Row {
+	marker, own := r.Marker, r.Deletion
+	if deletion.Covers(marker.Timestamp) {
+		marker = row.Stamp{}
+	}
+	if deletion.Compare(own) > 0 {
+		own = row.Stamp{}
+	}
+	merged := row.MergeRows(table, r, newer).Shadow(table, deletion)
+	return r.Rewrite(marker, own, func(cell *row.Cell) row.Verdict {
+		winner, rival := merged.Version(table, cell), newer.Version(table, cell)
+		tied := cell.Stamp == deletion || rival != nil && rival.Stamp == cell.Stamp
+		if winner == nil || !winner.Same(cell) || tied && cell.ClearsCollection(table) {
+			return row.Drop
+		}
+		return row.Keep
+	})
 }
 
 // rangesLeft starts each range tombstone where no newer deletion covers it. As in Cassandra, it then runs to its end.

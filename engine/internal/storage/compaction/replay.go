@@ -33,6 +33,8 @@ func (r *Replay) Items(at row.Part) []row.Item {
 	for i := range items {
 		switch it := &items[i]; {
 		case !it.Fate.Stands() || it.Fate == row.Duplicate:
+		case at.Kind == row.KindStatic && r.merge.Merged.Deletion.Compare(it.Stamp) == 0:
+			it.Fate = row.UnderPartition
 		case r.task.Garbage != NoGarbage && !r.holdsPlaceOf(sifted, it):
 			it.Fate = row.HiddenElsewhere
 		case !r.task.owns(r.guard.Key):

@@ -89,6 +89,8 @@ func (r *run) merge(inputs []*sstable.SSTable) error {
 }
 
 func (r *run) write(writer *sstable.Writer, merged *row.Stream) (err error) {
+	// Cassandra merges the static row even if it comes from one SSTable.
+	merged.Static = merged.Static.ShadowMerged(r.ctx.Table, merged.Deletion)
 	if merged, err = r.guard.withoutGarbage(merged, r.task.Garbage); err != nil {
 		return err
 	}

@@ -12,7 +12,9 @@ import (
 )
 
 func merged(t *testing.T, m *Memtable, reversed bool, sources ...*row.Stream) []byte {
-	p, err := row.Merge(m.table, reversed, sources...).Collect(m.table)
+	// The empty source makes it a merge of several, which drops the tombstones that tie with wider ones.
+	empty := (&row.Partition{Header: row.Header{Key: rowtest.Key(1)}}).Stream(row.Selection{})
+	p, err := row.Merge(m.table, reversed, append(sources, empty)...).Collect(m.table)
 	if err != nil {
 		t.Fatal(err)
 	}

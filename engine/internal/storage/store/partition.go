@@ -25,6 +25,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 		}
 	}
 	r.deferred = nil
+	passedEmpty := false
 	for _, f := range r.newestFirst() {
 		if reason := found.rulesOut(f.SSTable, key); reason != "" {
 			r.skip(f, reason)
@@ -35,6 +36,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 			continue
 		}
 		stream, err := r.open(f, key, found.unsettled)
+		passedEmpty = passedEmpty || stream == nil && found.needsRowsOf(f.SSTable)
 		if err == nil && stream != nil {
 			if len(found.unsettled.Slices) < len(selection.Slices) {
 				stream.Ranges = stream.Ranges.Within(r.Table, found.unsettled.Slices...)
@@ -48,6 +50,10 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	}
 	if len(found.sources) == 0 {
 		return emptyStream(key), nil
+	}
+	if passedEmpty && len(found.sources) == 1 && !found.byName {
+		// Cassandra also merges an SSTable that lacks the key, and that can drop a tombstone: see row.ShadowMerged.
+		found.sources = append(found.sources, emptyStream(key))
 	}
 	merged := row.Merge(r.Table, selection.Reversed, found.sources...)
 	if found.byName {
@@ -182,11 +188,15 @@ func (p *partitionSources) rulesOut(t *sstable.SSTable, key row.Key) string {
 		return "all of it is older than the partition tombstone"
 	case p.named != nil && p.settle(t.MaxTimestamp):
 		return "newer data already answers the query"
-	case t.PartitionDeletions == 0 && !(p.statics && t.HasStatic) && !p.unsettled.Meets(p.table, t.Covered):
+	case t.PartitionDeletions == 0 && !p.needsRowsOf(t):
 		return "its clustering bounds miss the slice"
 	default:
 		return ""
 	}
+}
+
+func (p *partitionSources) needsRowsOf(t *sstable.SSTable) bool {
+	return p.statics && t.HasStatic || p.unsettled.Meets(p.table, t.Covered)
 }
 
 // canDefer reports whether an SSTable can stay closed until the merge reaches its rows. It cannot if it may hold a

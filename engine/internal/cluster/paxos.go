@@ -269,7 +269,7 @@ func (p *proposer) propose(what *proposal) (accepts []*Node, err error) {
 	for waiting := len(p.voters()); waiting > 0 && !met(p.plan.demands, accepts); waiting-- {
 		m := p.nextAnswer(deadline)
 		if m == nil {
-			return nil, p.timedOut(accepts)
+			return nil, p.proposalTimedOut(accepts, waiting)
 		}
 		if m.verb == verbAccept {
 			accepts = append(accepts, m.from)

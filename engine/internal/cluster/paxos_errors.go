@@ -12,6 +12,13 @@ func (p *proposer) timedOut(answered []*Node) *fault.Error {
 	return failure
 }
 
+// proposalTimedOut tells a driver of all the replicas that were asked, as Cassandra does, and not only of a quorum.
+func (p *proposer) proposalTimedOut(accepts []*Node, silent int) error {
+	failure, asked := p.timedOut(accepts), len(p.voters())
+	failure.Shortfall.Required, failure.Shortfall.Received = asked, asked-silent
+	return failure
+}
+
 // gaveUp is the failure of a coordinator that rivals have overtaken until cas_contention_timeout.
 func (p *proposer) gaveUp() error {
 	if p.disconnected() {

@@ -69,7 +69,7 @@ func (r *ringside) tool(words []string) (printed string, failed bool, err error)
 		return result.Error.Message, true, nil
 	}
 	for _, d := range result.Differences {
-		result.Text += "\n" + notePrefix + d.ID + "\n"
+		result.Text += "\n" + notePrefix + d.Line + "\n"
 	}
 	return result.Text, false, nil
 }

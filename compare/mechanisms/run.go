@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"ringside/compare/nodes"
+	"ringside/docs"
 )
 
 // Patterns name the files of scripts, from the repository's root.
@@ -123,16 +124,20 @@ func playOnRingside(r Recording) ([]string, error) {
 
 func (report *Report) add(r Recording, answers []string) {
 	report.Scripts++
+	diverged := false
 	for i, want := range r.Answers {
 		report.Commands++
 		if want != "" {
 			report.Answers++
 		}
-		isNote := func(line string) bool { return strings.HasPrefix(line, notePrefix) }
-		got := strings.Join(slices.DeleteFunc(strings.Split(answers[i], "\n"), isNote), "\n")
+		got, notes := withoutNotes(answers[i])
+		// The line is on the increment, but it is a later read that differs.
+		diverged = diverged || slices.Contains(notes, "wiped-leader")
+		// The real nodes are given time to notice a crash, so that line excuses nothing.
+		notes = slices.DeleteFunc(notes, func(id string) bool { return id == "unnoticed-failure" })
 		switch {
 		case got == want:
-		case got != answers[i]:
+		case len(notes) > 0 || diverged:
 			report.Declared++
 		default:
 			report.Differences = append(report.Differences, fmt.Sprintf(
@@ -141,6 +146,20 @@ func (report *Report) add(r Recording, answers []string) {
 			return
 		}
 	}
+}
+
+// withoutNotes takes the lines that declare a difference out of an answer, and gives their ids.
+func withoutNotes(answer string) (rest string, ids []string) {
+	lines := slices.DeleteFunc(strings.Split(answer, "\n"), func(line string) bool {
+		note, isNote := strings.CutPrefix(line, notePrefix)
+		for id, text := range docs.Differences() {
+			if isNote && strings.HasPrefix(note, text) {
+				ids = append(ids, id)
+			}
+		}
+		return isNote
+	})
+	return strings.Join(lines, "\n"), ids
 }
 
 // linesOnlyIn gives the first lines of a that b lacks, or all of a if it has the same lines in another order.

@@ -79,7 +79,9 @@ func (s Script) Obstacle() string {
 	if !possibleShape.MatchString(s.Shape) {
 		return "sim reset " + s.Shape
 	}
-	if s.Shape != "nodes=1" && s.mentions(" counter") && (s.mentions("sim drop") || s.mentions("sim wipe")) {
+	// The leader of an increment is in the coordinator's datacenter, so it is known if that has one node.
+	leaderIsKnown := s.Shape == "nodes=1" || s.Shape == "nodes=2 dcs=2"
+	if !leaderIsKnown && s.mentions(" counter") && (s.mentions("sim drop") || s.mentions("sim wipe")) {
 		return "a fault in an increment, whose leader Cassandra picks by chance"
 	}
 	coordinator, losing, outage := "n1", []string{}, time.Duration(0)

@@ -3,6 +3,7 @@ package cluster
 import (
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/event"
@@ -29,24 +30,31 @@ func (c *Cluster) decode(w storedWrite) (mutation, error) {
 
 // writeLogged first copies a batch to other nodes, which finish it if the coordinator does not.
 func (r *Request) writeLogged(writes []partitionWrite) error {
-	holders, err := r.copyBatch(r.batchKeepers(), &writes[0])
+	batch := &batchCopy{}
+	err := r.copyBatch(batch, r.batchKeepers(), &writes[0])
 	if err == nil {
 		err = r.replicate(writes, LoggedBatch)
 	}
 	if err == nil {
 		return nil
 	}
-	for _, holder := range holders {
-		for i := range writes {
-			for m := range writes[i].mutations {
-				unsent := mutation{table: m.table, encoded: codec.AppendPartition(nil, m.Partition)}
-				holder.batches = append(holder.batches, r.c.stored(&unsent))
-			}
+	for i := range writes {
+		for m := range writes[i].mutations {
+			unsent := mutation{table: m.table, encoded: codec.AppendPartition(nil, m.Partition)}
+			batch.unfinished = append(batch.unfinished, r.c.stored(&unsent))
 		}
-		logState(r.Log, holder, "The batch stays in %s's batch log, which will replay all of it.", holder.Name)
 	}
-	r.c.wake()
+	for _, holder := range batch.holders {
+		r.c.keepBatch(holder, batch, r.Log)
+	}
+	batch.holders = nil
 	return err
+}
+
+func (c *Cluster) keepBatch(holder *Node, batch *batchCopy, log *event.Log) {
+	holder.batches = append(holder.batches, batch.unfinished...)
+	logState(log, holder, "The batch stays in %s's batch log, which will replay all of it.", holder.Name)
+	c.wake()
 }
 
 func (r *Request) noKeepers() error {
@@ -57,6 +65,9 @@ func (r *Request) noKeepers() error {
 		// Cassandra falls back on the coordinator alone, but still asks for two copies.
 		refusal.Message, refusal.Shortfall.Received = "Cannot achieve consistency level TWO", 1
 	}
+	if slices.Contains(r.differences, difference.UnnoticedFailure) {
+		refusal = refusal.Unlike(difference.UnnoticedFailure)
+	}
 	return refusal.Hintf(
 		"A logged batch is first copied to other nodes in %s, and %s can reach none. Nothing was sent.",
 		r.coordinator.DC, r.coordinator.Name)
@@ -64,28 +75,41 @@ func (r *Request) noKeepers() error {
 
 // batchCopy asks a node to keep a batch. The batch is put in its log only if the coordinator then fails to finish
 // it, since the copy of a finished batch is deleted at once.
-type batchCopy struct{}
+type batchCopy struct {
+	// holders have the copy, even if their acknowledgement is lost.
+	holders []*Node
+	// unfinished is set once the coordinator has failed. After that nothing changes, so checkpoints can share the copy.
+	unfinished []storedWrite
+}
 
-func (batchCopy) serve(*Cluster, *message, *event.Log) (Verb, int64) { return verbAck, writeMicros }
+func (b *batchCopy) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
+	if b.unfinished == nil {
+		b.holders = append(b.holders, m.to)
+	} else {
+		c.keepBatch(m.to, b, log)
+	}
+	return verbAck, writeMicros
+}
 
-// copyBatch returns the keepers that have the copy, and fails unless that is all of them.
-func (r *Request) copyBatch(keepers []*Node, first *partitionWrite) (holders []*Node, err error) {
+// copyBatch fails unless every keeper acknowledges the copy.
+func (r *Request) copyBatch(batch *batchCopy, keepers []*Node, first *partitionWrite) error {
+	var acknowledged []*Node
 	deadline := r.beginRound(r.c.settings.WriteTimeout)
 	about := r.about(first.table, first.Key, 0)
 	for _, keeper := range keepers {
-		r.c.send(r.coordinator, keeper, verbBatchLog, batchCopy{}, &about)
+		r.c.send(r.coordinator, keeper, verbBatchLog, batch, &about)
 	}
-	for len(holders) < len(keepers) {
+	for len(acknowledged) < len(keepers) {
 		ack := r.nextAnswer(deadline)
 		if ack == nil {
 			asked := &plan{level: One + Consistency(len(keepers)-1), demands: []demand{{count: len(keepers)}}}
-			failure := r.timeout(fault.WriteTimeout, r.c.settings.WriteTimeout, asked, holders)
+			failure := r.timeout(fault.WriteTimeout, r.c.settings.WriteTimeout, asked, acknowledged)
 			failure.Shortfall.WriteType = "BATCH_LOG"
-			return holders, failure
+			return failure
 		}
-		holders = append(holders, ack.from)
+		acknowledged = append(acknowledged, ack.from)
 	}
-	return holders, nil
+	return nil
 }
 
 // batchKeepers is up to two other live nodes of the coordinator's datacenter, other racks first. In a datacenter of
@@ -96,6 +120,7 @@ func (r *Request) batchKeepers() []*Node {
 	if len(others) <= 2 {
 		return others
 	}
+	r.noteUnnoticed(others)
 	others = slices.DeleteFunc(others, func(n *Node) bool { return n == self || !self.Reaches(n) })
 	elsewhere := slices.DeleteFunc(slices.Clone(others), func(n *Node) bool { return n.Rack == self.Rack })
 	if len(elsewhere) >= 2 {

@@ -14,18 +14,19 @@ type increment struct{ deltas *partitionWrite }
 
 func (r *Request) sendIncrement(w *partitionWrite, about *subject) {
 	r.cost.wrote = true
+	r.noteUnnoticed(w.plan.replicas)
 	r.ask(w.plan.nearest(r.coordinator)[0], verbIncrement, increment{w}, about)
 }
 
 func (i increment) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
 	leader := m.to
-	update, revived, err := c.addToShards(leader, &i.deltas.mutation)
+	update, unlike, err := c.addToShards(leader, &i.deltas.mutation)
 	if err != nil {
 		m.failure = err
 		return verbAck, readMicros
 	}
-	if revived && m.awaited() && len(i.deltas.plan.live) > 1 {
-		m.request.Differs(difference.CounterLeader)
+	if m.awaited() && (unlike == difference.WipedLeader || unlike != "" && len(i.deltas.plan.live) > 1) {
+		m.request.Differs(unlike)
 	}
 	logState(log, leader, "%s leads the increment: it read its own shard of the counter and added to it.", leader.Name)
 	w := &partitionWrite{mutation: mutation{Partition: update, table: m.table}}
@@ -47,9 +48,9 @@ func (i increment) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
 	return verbAck, readMicros + writeTime(len(w.encoded))
 }
 
-// addToShards turns the deltas of a write into the leader's new shards. It reports whether the cache gave a count
-// that has been deleted.
-func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition, revived bool, err error) {
+// addToShards turns the deltas of a write into the leader's new shards. It names a difference if the cache gave a
+// count that has been deleted, or if the leader has lost its earlier count.
+func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition, unlike difference.ID, err error) {
 	selection := row.Selection{}
 	for _, written := range w.Rows {
 		selection.Slices = append(selection.Slices, row.PrefixSlice(written.Clustering))
@@ -57,11 +58,11 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition,
 	s := leader.stores[w.table.slot]
 	stream, err := s.Peek(w.Key, selection)
 	if err != nil {
-		return nil, false, err
+		return nil, "", err
 	}
 	current, err := stream.Collect(w.Table)
 	if err != nil {
-		return nil, false, err
+		return nil, "", err
 	}
 	withShards := func(deltas, held *row.Row) *row.Row {
 		if deltas == nil {
@@ -75,8 +76,11 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition,
 			shard, cached := s.CachedShard(counter)
 			if stored := held.Version(w.Table, cell); !cached {
 				shard = ownShard(leader, stored)
+				if shard.Clock == 0 && leader.formerCounterIDs != nil && c.lostShard(leader, w.table, counter, stored) {
+					unlike = difference.WipedLeader
+				}
 			} else if stored == nil {
-				revived = true
+				unlike = difference.CounterLeader
 			}
 			shard.Clock, shard.Count = max(c.now+leader.Skew, shard.Clock+1), shard.Count+types.Int64(cell.Value)
 			s.CacheShard(counter, shard)
@@ -89,7 +93,7 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition,
 	for _, written := range w.Rows {
 		update.Rows = append(update.Rows, withShards(written, current.Find(written.Clustering)))
 	}
-	return update, revived, nil
+	return update, unlike, nil
 }
 
 func ownShard(n *Node, held *row.Cell) row.Shard {

@@ -106,6 +106,7 @@ func (c *Cluster) Wipe(n *Node, log *event.Log) {
 	n.paxos = paxosTable{}
 	// Its old counter shards live on elsewhere, and must not be restarted from zero.
 	c.lastID++
+	n.formerCounterIDs = append(slices.Clip(n.formerCounterIDs), n.counterID)
 	n.Hints, n.batches, n.Compacting, n.counterID = nil, nil, nil, c.lastID
 	logState(log, n, "%s lost all its data, but it still owns its tokens. Only a full repair restores the data.",
 		n.Name)

@@ -143,7 +143,7 @@ func (rd *reader) checkAnswer(o *readOrder, m *message, received int, digestOnly
 			Level: rd.plan.level.String(), Required: total(rd.plan.demands), Received: received,
 			Failed: m.from.Name, Cause: cause.Message,
 		}
-		return failure.Hintf("%s", cause.Hint)
+		return failure.Hintf("%s", cause.Hint).Unlike(rd.differenceOfFailure(o, m))
 	}
 	if m.reading.KeptHiddenCell {
 		rd.Differs(difference.ExpiredMarker)

@@ -67,7 +67,7 @@ func (c *Cluster) Schema() *schema.Catalog { return c.catalog }
 
 // SetSchema takes every node to a new catalog at once, even those that are down. On failure nothing changes.
 func (c *Cluster) SetSchema(next *schema.Catalog) error {
-	c.landAll()
+	c.landEarly()
 	l := newLayout(c.ring, next, c.layout)
 	if err := c.admitIndexes(l); err != nil {
 		return err
@@ -174,10 +174,11 @@ func (r *Request) Truncate(table *schema.Table) error {
 		refusal.Shortfall = &fault.Shortfall{
 			Level: "ALL", Required: len(r.c.nodes), Received: len(r.c.nodes) - len(away), WriteType: fault.Truncation,
 		}
-		return refusal.Hintf("TRUNCATE needs every node, and %s cannot reach %s. Nothing was deleted.",
+		refusal = refusal.Hintf("TRUNCATE needs every node, and %s cannot reach %s. Nothing was deleted.",
 			r.coordinator.Name, list(away))
+		return r.unlessUnnoticed(refusal, []demand{{count: len(r.c.nodes)}}, r.c.nodes)
 	}
-	r.c.landAll()
+	r.c.landEarly()
 	for _, n := range r.c.nodes {
 		r.cost.of(n)
 		n.Store(table).Truncate()

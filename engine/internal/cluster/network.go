@@ -21,6 +21,8 @@ type network struct {
 	paced bool
 	// overlapping is set during a request that takes its time beside the cluster's clock. See Caller.Overlaps.
 	overlapping bool
+	// hurried is set if the running command has made the messages of earlier commands arrive.
+	hurried bool
 	// queue[head:] is the messages in flight, in order of arrival.
 	queue []*message
 	head  int
@@ -175,6 +177,7 @@ func (c *Cluster) arrive(m *message) {
 	}
 	switch {
 	case m.lost:
+		c.noteForwarding(m)
 		c.hintAfterLoss(m, log)
 		c.net.recycle(m)
 	case !m.isAnswer():

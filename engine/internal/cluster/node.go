@@ -59,8 +59,10 @@ type Node struct {
 	stores    []*store.Store
 	batches   []storedWrite
 	counterID uint32
-	sideSince int64
-	paxos     paxosTable
+	// formerCounterIDs named its shards before it was wiped.
+	formerCounterIDs []uint32
+	sideSince        int64
+	paxos            paxosTable
 	// busyUntil is when it will have served every request that has arrived.
 	busyUntil int64
 	// workTaken is the time that all of those requests take.

@@ -34,7 +34,13 @@ func (r *Request) route(p *plan, level Consistency, table *schema.Table, key row
 
 func (r *Request) planRange(level Consistency, table *placed, vnode int) (*plan, error) {
 	p := &plan{}
-	return p, r.fillPlan(p, level, table, vnode)
+	err := r.fillPlan(p, level, table, vnode)
+	if err == nil && len(p.live) < len(p.replicas) {
+		if contacts, _ := p.contacts(r.coordinator); len(contacts) > 1 || contacts[0] != r.coordinator {
+			r.noteUnnoticed(p.replicas)
+		}
+	}
+	return p, err
 }
 
 // fillPlan fails with Unavailable, before anything is sent, if too few replicas are believed alive.
@@ -54,7 +60,7 @@ func (r *Request) fillPlan(p *plan, level Consistency, table *placed, vnode int)
 		if level.IsSerial() {
 			short = p.serialShortfall(short, have)
 		}
-		return p.unavailable(r.coordinator, short, have)
+		return r.unlessUnnoticed(p.unavailable(r.coordinator, short, have), p.demands, p.replicas)
 	}
 	return nil
 }

@@ -23,6 +23,8 @@ type RepairOptions struct {
 	PrimaryOnly bool
 	// Local leaves out other datacenters, and Force replicas that are down.
 	Local, Force bool
+	// Host is the one node on which the real tool would run.
+	Host *Node
 }
 
 // RepairReport is what a repair found.
@@ -33,6 +35,8 @@ type RepairReport struct {
 	Skipped int
 	// Alone is set if some range had no second replica to compare.
 	Alone bool
+	// BeyondHost is set if a range was out of sync that a repair on the host alone would not have compared.
+	BeyondHost bool
 	Traffic
 }
 
@@ -40,12 +44,14 @@ type RepairReport struct {
 func (r *RepairReport) Add(other RepairReport) {
 	r.Ranges, r.OutOfSync, r.Skipped = r.Ranges+other.Ranges, r.OutOfSync+other.OutOfSync, r.Skipped+other.Skipped
 	r.Partitions, r.Bytes, r.Alone = r.Partitions+other.Partitions, r.Bytes+other.Bytes, r.Alone || other.Alone
+	r.BeyondHost = r.BeyondHost || other.BeyondHost
 }
 
 // session is the repair of one range among some of its replicas.
 type session struct {
 	vnode    int
 	replicas []*Node
+	byHost   bool
 }
 
 // leaf is a slice of a range, as fine as its Merkle tree goes.
@@ -80,6 +86,7 @@ func (c *Cluster) Repair(
 		report.Alone = report.Alone || len(s.replicas) == 1
 		if c.compare(s, hashes, differences) {
 			report.OutOfSync++
+			report.BeyondHost = report.BeyondHost || !s.byHost
 		}
 	}
 	for i, a := range c.nodes {
@@ -114,11 +121,12 @@ func (c *Cluster) repairSessions(initiators []*Node, table *placed, options Repa
 					initiator.Name, away[0].Name)
 			}
 			present := slices.DeleteFunc(invited, func(n *Node) bool { return !initiator.Reaches(n) })
-			done := slices.ContainsFunc(sessions[max(0, len(sessions)-len(replicas)):], func(s session) bool {
-				return s.vnode == vnode && slices.Equal(s.replicas, present)
-			})
-			if !done {
-				sessions = append(sessions, session{vnode: vnode, replicas: present})
+			byHost, recent := initiator == options.Host, sessions[max(0, len(sessions)-len(replicas)):]
+			isSame := func(s session) bool { return s.vnode == vnode && slices.Equal(s.replicas, present) }
+			if same := slices.IndexFunc(recent, isSame); same < 0 {
+				sessions = append(sessions, session{vnode: vnode, replicas: present, byHost: byHost})
+			} else if byHost {
+				recent[same].byHost = true
 			}
 		}
 	}

@@ -43,8 +43,10 @@ type Request struct {
 
 	// round is the group of requests that it is waiting for. inbox[taken:] is the answers not yet looked at.
 	round uint64
-	inbox []*message
-	taken int
+	// allowed is the timeout of the latest round.
+	allowed int64
+	inbox   []*message
+	taken   int
 
 	// These are used again by each command, so that a command allocates less.
 	oneWrite [1]partitionWrite
@@ -85,6 +87,7 @@ func (r *Request) stamp() {
 		c.net.overlapping = r.caller.Overlaps
 	}
 	r.coordinator, r.timestamp, r.waited, r.repaired = c.Coordinator(r.caller.Coordinator), c.now, 0, false
+	r.allowed = 0
 	if r.coordinator == nil {
 		return
 	}
@@ -100,6 +103,7 @@ func (r *Request) clock() int64 { return r.c.now + r.coordinator.Skew }
 // End answers the client. Outside a race, it then lets the rest of the command's time pass.
 func (r *Request) End() {
 	c, spent := r.c, r.latency-r.cost.earlierLatency
+	r.noteTiming(spent)
 	r.logAnswer()
 	r.endRound()
 	r.remember(spent)
@@ -131,7 +135,7 @@ func (r *Request) Isolate(what string) error {
 		return fault.NotSimulated.Errorf("%s is not simulated inside a race", what).
 			Hintf("Run it before or after the race, or without live traffic.")
 	}
-	r.c.landAll()
+	r.c.landEarly()
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 func (r *Request) beginRound(timeout int64) (deadline int64) {
 	r.endRound()
 	r.c.net.lastRound++
-	r.round = r.c.net.lastRound
+	r.round, r.allowed = r.c.net.lastRound, timeout
 	return r.c.net.now + timeout
 }
 
@@ -85,7 +85,10 @@ func (r *Request) wait(deadline int64) {
 }
 
 // pause waits with nothing asked.
-func (r *Request) pause(micros int64) { r.wait(r.beginRound(micros)) }
+func (r *Request) pause(micros int64) {
+	r.wait(r.beginRound(micros))
+	r.allowed = 0
+}
 
 // disconnected reports whether the coordinator has stopped since the request began.
 func (r *Request) disconnected() bool { return r.coordinator.stops != r.stops }

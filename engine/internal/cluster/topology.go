@@ -33,7 +33,7 @@ func (c *Cluster) Add(member ring.Member, spacing ring.Spacing, contact *Node, l
 	case contact == nil:
 		return Movement{}, errAllDown()
 	}
-	c.landAll()
+	c.landEarly()
 	joiner := c.newNode(member)
 	joiner.Side = contact.Side
 	for _, table := range c.tables {
@@ -68,7 +68,7 @@ func (c *Cluster) Decommission(n *Node, guarded []*schema.Keyspace, log *event.L
 				Hintf("Add a node first, or add --force.")
 		}
 	}
-	c.landAll()
+	c.landEarly()
 	if err := c.replayBatches(n, log); err != nil {
 		return Movement{}, err
 	}
@@ -87,7 +87,7 @@ func (c *Cluster) RemoveDead(n *Node, log *event.Log) (Movement, error) {
 			"Node %s is alive and owns this ID. Use decommission command to remove it from the ring", n.Name).
 			Hintf("Run nodetool -h %s decommission.", n.Name)
 	}
-	c.landAll()
+	c.landEarly()
 	return c.remove(n, n, log)
 }
 

@@ -119,7 +119,7 @@ func (o *Outcome) Differences() (ids []difference.ID) {
 	if o.Request != nil {
 		ids = slices.Clip(o.Request.Differences())
 	}
-	if o.Err != nil && o.Err.Differs != "" {
+	if o.Err != nil && o.Err.Differs != "" && !slices.Contains(ids, o.Err.Differs) {
 		ids = append(ids, o.Err.Differs)
 	}
 	return ids

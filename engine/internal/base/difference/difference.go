@@ -34,11 +34,20 @@ const (
 
 // The differences of storage and replication.
 const (
-	ExpiredMarker  ID = "expired-marker"
-	CounterLeader  ID = "counter-leader"
-	CounterTimeout ID = "counter-timeout"
-	PendingRepair  ID = "pending-repair"
-	LoneRepair     ID = "lone-repair"
+	ExpiredMarker     ID = "expired-marker"
+	CounterLeader     ID = "counter-leader"
+	CounterTimeout    ID = "counter-timeout"
+	PendingRepair     ID = "pending-repair"
+	LoneRepair        ID = "lone-repair"
+	AggressiveExpiry  ID = "aggressive-expiry"
+	DamagedRead       ID = "damaged-read"
+	UnfilteredRead    ID = "unfiltered-read"
+	ForwardedWrite    ID = "forwarded-write"
+	EarlyArrival      ID = "early-arrival"
+	WholeTimeout      ID = "whole-timeout"
+	UnnoticedFailure  ID = "unnoticed-failure"
+	WipedLeader       ID = "wiped-leader"
+	RepairOnEveryNode ID = "repair-on-every-node"
 )
 
 // Line is what a result says when its command has met the difference.

@@ -247,6 +247,7 @@ func (a *alteration) setOptions() error {
 	if err := alterOptions(a.table, a.Properties); err != nil {
 		return err
 	}
+	a.noteCompaction(a.table, a.Properties)
 	if len(a.views) > 0 && a.table.Options.GCGraceSeconds == 0 {
 		return noGrace(propertyOffset(a.Properties, "gc_grace_seconds"),
 			"Cannot alter gc_grace_seconds of the base table of a materialized view to 0")

@@ -37,6 +37,14 @@ func setFirstOptions(table *schema.Table, properties []syntax.Property) error {
 	return nil
 }
 
+// noteCompaction is for a statement that has set a table's options.
+func (c *Change) noteCompaction(table *schema.Table, properties []syntax.Property) {
+	aggressive := strings.EqualFold(table.Options.Compaction["unsafe_aggressive_sstable_expiration"], "true")
+	if aggressive && propertyOffset(properties, "compaction") != fault.NoOffset {
+		c.Differences = append(c.Differences, difference.AggressiveExpiry)
+	}
+}
+
 func alterOptions(table *schema.Table, properties []syntax.Property) error {
 	if at := propertyOffset(properties, "id"); at != fault.NoOffset {
 		return misconfigured(at, "Cannot alter table id.").Hintf("A table keeps its id for life.")

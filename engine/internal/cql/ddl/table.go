@@ -94,6 +94,7 @@ func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*
 	if err := setFirstOptions(table, s.Properties); err != nil {
 		return nil, err
 	}
+	c.noteCompaction(table, s.Properties)
 	for _, declared := range s.Columns {
 		column, err := c.newColumn(keyspace, declared)
 		if err != nil {

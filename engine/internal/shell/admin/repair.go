@@ -17,6 +17,9 @@ func (c *call) repair() error {
 	options := cluster.RepairOptions{
 		Full: c.has("-full"), PrimaryOnly: c.has("-pr"), Local: c.has("-local"), Force: c.has("-force"),
 	}
+	if options.Host, err = c.host(); err != nil {
+		return err
+	}
 	var total cluster.RepairReport
 	err = c.cluster.Atomically(func() error {
 		for i, table := range tables {
@@ -44,6 +47,9 @@ func (c *call) repair() error {
 	}
 	if total.Alone {
 		c.req.Differs(difference.LoneRepair)
+	}
+	if total.BeyondHost {
+		c.req.Differs(difference.RepairOnEveryNode)
 	}
 	if total.Ranges > 0 || len(tables) == 0 {
 		c.println("Repair completed successfully")

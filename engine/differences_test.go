@@ -1,0 +1,61 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// Each script ends with a command that meets the difference, and then with a similar one that does not.
+func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
+	const (
+		table    = "CREATE TABLE t (k int, c int, v int, PRIMARY KEY (k, c));\n"
+		counters = "CREATE TABLE t (k int PRIMARY KEY, n counter);\n"
+		write    = "INSERT INTO t (k, c, v) VALUES (1, 1, 1);\n"
+		batch    = "BEGIN BATCH DELETE FROM t WHERE k IN (1, 2); APPLY BATCH;\n"
+		read     = "SELECT * FROM t WHERE k = 1;\n"
+		add      = "UPDATE t SET n = n + 1 WHERE k = 1;\n"
+		three    = "sim reset nodes=3\n" + prelude
+		spread   = "sim reset nodes=4 dcs=2\nCREATE KEYSPACE ks WITH replication = " +
+			"{'class': 'NetworkTopologyStrategy', 'replication_factor': 2};\nUSE ks;\n" + table
+		far    = spread + "sim link datacenter1 datacenter2 400ms\n"
+		unsafe = "compaction = {'class': 'TimeWindowCompactionStrategy', 'unsafe_aggressive_sstable_expiration': true};"
+	)
+	for _, c := range []struct{ id, before, meets, avoids string }{
+		{"unnoticed-failure", three + table + "sim crash n2\nCONSISTENCY ALL", write, "sim wait 20s\n" + write},
+		{"unnoticed-failure", three + table + "sim split n2\nCONSISTENCY ALL", read, "sim stop n3\n" + read},
+		{"unnoticed-failure", three + table + "sim crash n2\nCONSISTENCY TWO", "SELECT * FROM t;", read},
+		{"unnoticed-failure", three + table + "sim crash n2", batch, write + "SELECT * FROM t;"},
+		{"unnoticed-failure", three + table + "sim crash n2", "TRUNCATE t;", "sim stop n3\nTRUNCATE t;"},
+		{"unnoticed-failure", three + counters + "sim crash n2", add, "sim start n2\nsim stop n2\n" + add},
+		{"wiped-leader", three + counters + add + "sim wipe n1", add, add},
+		{"wiped-leader", three + counters + add + "sim wipe n1", add, "sim wipe n1\nnodetool repair --full\n" + add},
+		{"forwarded-write", spread + "sim drop n3", write, "sim drop n2\n" + write},
+		{"early-arrival", far + write, "TRUNCATE t;", write + "sim wait 1s\nTRUNCATE t;"},
+		{"whole-timeout", far, "DELETE FROM t WHERE k = 1 AND c = 1 IF v = null;", "CONSISTENCY ALL\n" + write},
+		{"damaged-read", three + table + write + "nodetool flush\nsim corrupt n1 ks.t", read, "CONSISTENCY ALL\n" + read},
+		{
+			"unfiltered-read", three + table + "CREATE INDEX ON t (v);\nsim set tombstone_failure_threshold=2\n" +
+				"sim drop n2\n" + write + "DELETE FROM t WHERE k = 1 AND c IN (2, 3, 4);\nCONSISTENCY ALL",
+			"SELECT * FROM t WHERE k = 1 AND v = 1;", read,
+		},
+		{
+			"repair-on-every-node", prelude + table + "UPDATE t SET v = 1 WHERE c = 1 AND k IN (1, 2, 3, 4, 5, 6, 7, 8);\n" +
+				"sim wipe n2", "nodetool repair --full", "sim wipe n1\nnodetool repair --full",
+		},
+		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
+	} {
+		e := start(t, c.before)
+		shown := func(script string) string {
+			var ids []string
+			for _, result := range e.Run(script) {
+				for _, d := range result.Differences {
+					ids = append(ids, d.ID)
+				}
+			}
+			return strings.Join(ids, " ")
+		}
+		if met, avoided := shown(c.meets), shown(c.avoids); met != c.id || avoided != "" {
+			t.Errorf("%s: %q shows %q, and then %q shows %q", c.id, c.meets, met, c.avoids, avoided)
+		}
+	}
+}

@@ -63,6 +63,11 @@ func NewCollector(cmd *Command, purger row.Purger, maxTombstones int, b *budget.
 	return &Collector{cmd: cmd, purger: purger, maxTombstones: maxTombstones, budget: b}
 }
 
+// KeepTombstonesFrom keeps those that were made at a second or later from being purged.
+func (c *Collector) KeepTombstonesFrom(second int64) {
+	c.purger.GCBefore = min(c.purger.GCBefore, second)
+}
+
 // Drain adds a scanner's partitions until the answer is full.
 func (c *Collector) Drain(scan row.Scanner) error {
 	for !c.Full {

@@ -102,7 +102,7 @@ func (r *reader) throughRowCache(key row.Key) (err error) {
 		}
 		r.rows.put(head, int(r.env.RowCacheBytes/r.env.ByteScale))
 	}
-	trial := r.newCollector(r.env, r.cmd)
+	trial := new(*r.collector)
 	err = trial.Add(head.Stream(r.cmd.Selection))
 	stoppedEarly := !r.cmd.Reversed && len(trial.Fragments) > 0 && trial.Fragments[0].StoppedAt != nil
 	enough := head.whole || stoppedEarly

@@ -20,6 +20,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	found.byName = len(r.files) > 0 && r.canSettle(selection)
 	if stream := r.Memtable.Read(key, selection); stream != nil {
 		r.touchMemtable()
+		r.meetUnrepaired(r.Memtable.MinDeadline)
 		if err := found.add(r.skipUnqueried(stream, true)); err != nil {
 			return nil, err
 		}
@@ -31,6 +32,9 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 			r.skip(f, reason)
 			continue
 		}
+		if !found.byName && found.needsRowsOf(f.SSTable) {
+			r.meet(f)
+		}
 		if found.canDefer(f.SSTable) {
 			found.sources = append(found.sources, r.deferFile(f, key, selection))
 			continue
@@ -38,6 +42,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 		stream, err := r.open(f, key, found.unsettled)
 		passedEmpty = passedEmpty || stream == nil && found.needsRowsOf(f.SSTable)
 		if err == nil && stream != nil {
+			r.meet(f)
 			if len(found.unsettled.Slices) < len(selection.Slices) {
 				stream.Ranges = stream.Ranges.Within(r.Table, found.unsettled.Slices...)
 			}

@@ -63,7 +63,7 @@ func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
 const mostNamedRows = 48
 
 func (s *Store) newCollector(env Env, cmd *read.Command) *read.Collector {
-	purger := row.Purger{Now: env.Now, GCBefore: s.gcBefore(env.Now)}
+	purger := row.Purger{Now: env.Now, GCBefore: env.Now - s.Table.Options.GCGraceSeconds}
 	collector := read.NewCollector(cmd, purger, int(env.TombstoneFailureThreshold), env.Budget)
 	if env.Log.On() {
 		collector.Naming = mostNamedRows
@@ -84,12 +84,14 @@ func (r *reader) collect(key row.Key, selection row.Selection) error {
 func (r *reader) scan() error {
 	keys, selection := r.cmd.Scan, r.cmd.Selection
 	selection.NearRanges = true
+	r.meetUnrepaired(r.Memtable.MinDeadline)
 	scanners := []row.Scanner{r.skipAll(onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable), true)}
 	for i := range r.files {
 		f := &r.files[i]
 		if f.Last.Compare(keys.Start()) < 0 || keys.EndsBefore(f.First) {
 			continue
 		}
+		r.meet(f)
 		touch := func() { r.touch(f, "holds part of the range") }
 		scanners = append(scanners, r.skipAll(onFirst(f.Scan(r.Table, keys, selection), touch), false))
 	}

@@ -61,17 +61,16 @@ func (s *Store) MarkRepaired(test func(*sstable.SSTable) bool) (ids []int) {
 	return ids
 }
 
-// gcBefore is the second before which a read leaves tombstones out. With only_purge_repaired_tombstones, that is no
-// later than the oldest unrepaired tombstone.
-func (s *Store) gcBefore(now int64) int64 {
-	before := now - s.Table.Options.GCGraceSeconds
-	if !s.Strategy.Common().OnlyPurgeRepaired {
-		return before
+// meetUnrepaired takes the oldest deadline of a source that the read uses. With only_purge_repaired_tombstones, a read
+// sends every tombstone that is not older than the unrepaired ones that it meets, even after gc_grace.
+func (r *reader) meetUnrepaired(minDeadline int64) {
+	if r.Strategy.Common().OnlyPurgeRepaired {
+		r.collector.KeepTombstonesFrom(minDeadline)
 	}
-	for _, f := range s.files {
-		if !f.Repaired {
-			before = min(before, f.MinDeadline)
-		}
+}
+
+func (r *reader) meet(f *file) {
+	if !f.Repaired {
+		r.meetUnrepaired(f.MinDeadline)
 	}
-	return min(before, s.Memtable.MinDeadline)
 }

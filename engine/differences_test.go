@@ -32,15 +32,19 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{"forwarded-write", spread + "sim drop n3", write, "sim drop n2\n" + write},
 		{"early-arrival", far + write, "TRUNCATE t;", write + "sim wait 1s\nTRUNCATE t;"},
 		{"whole-timeout", far, "DELETE FROM t WHERE k = 1 AND c = 1 IF v = null;", "CONSISTENCY ALL\n" + write},
-		{"damaged-read", three + table + write + "nodetool flush\nsim corrupt n1 ks.t", read, "CONSISTENCY ALL\n" + read},
+		{
+			"damaged-read", three + table + write + "nodetool flush\nsim corrupt n1 ks.t",
+			read, "CONSISTENCY ALL\n" + read,
+		},
 		{
 			"unfiltered-read", three + table + "CREATE INDEX ON t (v);\nsim set tombstone_failure_threshold=2\n" +
 				"sim drop n2\n" + write + "DELETE FROM t WHERE k = 1 AND c IN (2, 3, 4);\nCONSISTENCY ALL",
 			"SELECT * FROM t WHERE k = 1 AND v = 1;", read,
 		},
 		{
-			"repair-on-every-node", prelude + table + "UPDATE t SET v = 1 WHERE c = 1 AND k IN (1, 2, 3, 4, 5, 6, 7, 8);\n" +
-				"sim wipe n2", "nodetool repair --full", "sim wipe n1\nnodetool repair --full",
+			"repair-on-every-node",
+			prelude + table + "UPDATE t SET v = 1 WHERE c = 1 AND k IN (1, 2, 3, 4, 5, 6, 7, 8);\nsim wipe n2",
+			"nodetool repair --full", "sim wipe n1\nnodetool repair --full",
 		},
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {

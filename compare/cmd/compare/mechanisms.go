@@ -16,7 +16,7 @@ import (
 
 var (
 	storageScripts = flag.Int("storage", 100, "how many generated storage scripts to compare")
-	scriptNames    = flag.String("scripts", "", "a regular expression: run only the storage and mechanism scripts that it finds")
+	scriptNames    = flag.String("scripts", "", "run only the storage and mechanism scripts that match this pattern")
 )
 
 func compareStorage(cluster *nodes.Cluster) (int, error) {
@@ -43,7 +43,8 @@ func compareScripts(cluster *nodes.Cluster, scripts []mechanisms.Script, folder 
 	if err := errors.Join(loading, parsing); err != nil {
 		return 0, err
 	}
-	chosen := slices.DeleteFunc(slices.Clone(scripts), func(s mechanisms.Script) bool { return !names.MatchString(s.Name) })
+	isUnwanted := func(s mechanisms.Script) bool { return !names.MatchString(s.Name) }
+	chosen := slices.DeleteFunc(slices.Clone(scripts), isUnwanted)
 	var recordings []mechanisms.Recording
 	var failures []error
 	start := time.Now()
@@ -54,7 +55,8 @@ func compareScripts(cluster *nodes.Cluster, scripts []mechanisms.Script, folder 
 			continue
 		}
 		recordings = append(recordings, recording)
-		fmt.Printf("%d of %d after %.0f s: %s\n", len(recordings), len(chosen), time.Since(start).Seconds(), recording.Name)
+		fmt.Printf("%d of %d after %.0f s: %s\n",
+			len(recordings), len(chosen), time.Since(start).Seconds(), recording.Name)
 		if *record {
 			failures = append(failures, compare.Save(path, latest(scripts, slices.Concat(recordings, saved))))
 		}

@@ -14,6 +14,7 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		batch    = "BEGIN BATCH DELETE FROM t WHERE k IN (1, 2); APPLY BATCH;\n"
 		read     = "SELECT * FROM t WHERE k = 1;\n"
 		add      = "UPDATE t SET n = n + 1 WHERE k = 1;\n"
+		filter   = "SELECT * FROM t WHERE a = 1 AND b = 1 ALLOW FILTERING;"
 		three    = "sim reset nodes=3\n" + prelude
 		spread   = "sim reset nodes=4 dcs=2\nCREATE KEYSPACE ks WITH replication = " +
 			"{'class': 'NetworkTopologyStrategy', 'replication_factor': 2};\nUSE ks;\n" + table
@@ -29,6 +30,15 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{"unnoticed-failure", three + counters + "sim crash n2", add, "sim start n2\nsim stop n2\n" + add},
 		{"wiped-leader", three + counters + add + "sim wipe n1", add, add},
 		{"wiped-leader", three + counters + add + "sim wipe n1", add, "sim wipe n1\nnodetool repair --full\n" + add},
+		{
+			"counter-timeout", three + counters + "CONSISTENCY ALL\nsim drop n3", add,
+			"sim reset nodes=2 dcs=2\n" + prelude + counters + "CONSISTENCY TWO\nsim drop n2\n" + add,
+		},
+		{
+			"merged-match", three + "CREATE TABLE t (k int PRIMARY KEY, a int, b int);\nsim drop n1\n" +
+				"UPDATE t SET a = 1 WHERE k = 1;\nsim drop n2,n3\nUPDATE t SET b = 1 WHERE k = 1;\nCONSISTENCY ALL",
+			filter, "sim drop n2\nUPDATE t SET b = 1 WHERE k = 1;\n" + filter,
+		},
 		{"forwarded-write", spread + "sim drop n3", write, "sim drop n2\n" + write},
 		{"early-arrival", far + write, "TRUNCATE t;", write + "sim wait 1s\nTRUNCATE t;"},
 		{"whole-timeout", far, "DELETE FROM t WHERE k = 1 AND c = 1 IF v = null;", "CONSISTENCY ALL\n" + write},

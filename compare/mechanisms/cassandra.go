@@ -99,7 +99,11 @@ func (c *cassandra) setClock(now time.Time) error {
 
 func (c *cassandra) settle(statement string) error {
 	if strings.HasPrefix(statement, "CREATE") || strings.HasPrefix(statement, "ALTER") {
-		return c.awaitAgreement()
+		err := c.awaitAgreement()
+		if strings.HasPrefix(statement, "CREATE INDEX") {
+			time.Sleep(3 * gossipInterval) // Each node builds the index, and then tells the others.
+		}
+		return err
 	}
 	if c.size > 1 {
 		time.Sleep(landingTime)
@@ -275,24 +279,35 @@ func (c *cassandra) tool(words []string) (printed string, failed bool, err error
 	return printed, false, err
 }
 
+// drainHints leaves no file of hints. truncatehints would keep an open one, and a node stores no more hints for
+// another once such a file is older than the hint window.
+func (c *cassandra) drainHints() error {
+	isDrained := func() (bool, error) { return !slices.ContainsFunc(c.up, c.HasHints), nil }
+	if drained, _ := isDrained(); drained {
+		return nil
+	}
+	_, resumed := c.onEach(c.up, "resumehandoff")
+	drained := nodes.Await("old hints to be delivered", isDrained)
+	_, paused := c.onEach(c.up, "pausehandoff")
+	return errors.Join(resumed, drained, paused)
+}
+
 // restore ends every fault, and removes the keyspaces.
 func (c *cassandra) restore(last Script) (err error) {
 	if c.lossy {
 		time.Sleep(writeTimeout)
 	}
-	hinted := c.hinted
 	c.hintsOff, c.lossy, c.hinted = false, false, false
 	for n := 1; n <= c.size; n++ {
 		if err = errors.Join(err, c.LoseNothing(n)); !c.isUp(n) {
 			err = errors.Join(err, c.start(n))
 		}
 	}
-	for command, needed := range map[string]bool{"truncatehints": hinted, "enablehandoff": last.mentions("handoff")} {
-		if needed {
-			_, failure := c.onEach(c.up, command)
-			err = errors.Join(err, failure)
-		}
+	if last.mentions("handoff") {
+		_, failure := c.onEach(c.up, "enablehandoff")
+		err = errors.Join(err, failure)
 	}
+	err = errors.Join(err, c.drainHints())
 	keyspaces, failure := query(c.addr(1), "SELECT keyspace_name FROM system_schema.keyspaces")
 	for _, row := range keyspaces {
 		if name := string(row[0]); !strings.HasPrefix(name, "system") {

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
@@ -111,6 +112,9 @@ func (rd *reader) reconcile(versions []*read.Fragment, trusted row.Selection) *r
 		parts[i] = v.Select(trusted.Slices)
 	}
 	merged := row.MergePartitions(rd.cmd.Table, parts...)
+	if rd.cmd.PassesOnlyMerged(merged, parts, rd.Now()) {
+		rd.Differs(difference.MergedMatch)
+	}
 	if !rd.cmd.Table.Options.ReadRepair {
 		return merged
 	}

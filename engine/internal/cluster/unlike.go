@@ -83,6 +83,13 @@ func (r *Request) noteTiming(spent int64) {
 	}
 }
 
+// anotherMayLead reports whether a real coordinator could have another node lead an increment. It picks one of the
+// live replicas in its own datacenter, if there are any.
+func (r *Request) anotherMayLead(p *plan) bool {
+	isNeighbour := func(n *Node) bool { return n != r.coordinator && n.DC == r.coordinator.DC }
+	return !slices.Contains(p.live, r.coordinator) || slices.ContainsFunc(p.live, isNeighbour)
+}
+
 // lostShard reports whether another replica has a shard that a wiped leader once made, and no longer holds.
 func (c *Cluster) lostShard(leader *Node, table *placed, counter store.Counter, held *row.Cell) bool {
 	var known []row.Shard

@@ -273,7 +273,9 @@ func (r *Request) writeTimeout(w *partitionWrite, timeout int64, writeType strin
 	failure.Hint += " A timeout is not a rollback: replicas that took the write keep it, and may pass it on."
 	if w.Table.HasCounters() {
 		failure.Hint += " A client cannot tell whether the increment was applied, so a retry may count twice."
-		failure.Differs = difference.CounterTimeout
+		if r.anotherMayLead(&w.plan) {
+			failure.Differs = difference.CounterTimeout
+		}
 	}
 	return failure
 }

@@ -41,6 +41,7 @@ const (
 	LoneRepair        ID = "lone-repair"
 	AggressiveExpiry  ID = "aggressive-expiry"
 	DamagedRead       ID = "damaged-read"
+	MergedMatch       ID = "merged-match"
 	UnfilteredRead    ID = "unfiltered-read"
 	ForwardedWrite    ID = "forwarded-write"
 	EarlyArrival      ID = "early-arrival"

@@ -137,6 +137,21 @@ func (cmd *Command) admitsRow(r *row.Row) bool {
 	return true
 }
 
+// PassesOnlyMerged reports whether a row of a merged partition passes the filter although none of its versions does.
+// Cassandra misses such a row, unless a storage-attached index serves the query.
+func (cmd *Command) PassesOnlyMerged(merged *row.Partition, versions []*row.Partition, now int64) bool {
+	if len(cmd.Filter) < 2 || slices.ContainsFunc(cmd.Filter, func(c Condition) bool { return c.Attached }) {
+		return false
+	}
+	return slices.ContainsFunc(merged.Rows, func(r *row.Row) bool {
+		passes := func(p *row.Partition) bool {
+			return cmd.admitsPartition(p.Key, p.Static.Live(cmd.Table, now)) &&
+				cmd.admitsRow(p.Find(r.Clustering).Live(cmd.Table, now))
+		}
+		return r.IsLive(now) && passes(merged) && !slices.ContainsFunc(versions, passes)
+	})
+}
+
 // CountKept counts the rows that are live at the second now, and pass the conditions on rows.
 func (cmd *Command) CountKept(rows []*row.Row, now int64) (kept int) {
 	for _, r := range rows {

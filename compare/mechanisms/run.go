@@ -95,20 +95,22 @@ const notePrefix = `warning "Ringside: `
 // Check plays recorded scripts on Ringside, and compares its answers with the recorded ones.
 func Check(recordings []Recording) (report Report, err error) {
 	// A script waits for its timeouts in real time, so several run at once.
-	const together = 16
-	for group := range slices.Chunk(recordings, together) {
-		answers, failures := make([][]string, len(group)), make([]error, len(group))
-		var players sync.WaitGroup
-		for i, r := range group {
-			players.Go(func() { answers[i], failures[i] = playOnRingside(r) })
-		}
-		players.Wait()
-		if err := errors.Join(failures...); err != nil {
-			return report, err
-		}
-		for i, r := range group {
-			report.add(r, answers[i])
-		}
+	turns := make(chan struct{}, 16)
+	answers, failures := make([][]string, len(recordings)), make([]error, len(recordings))
+	var players sync.WaitGroup
+	for i, r := range recordings {
+		turns <- struct{}{}
+		players.Go(func() {
+			answers[i], failures[i] = playOnRingside(r)
+			<-turns
+		})
+	}
+	players.Wait()
+	if err := errors.Join(failures...); err != nil {
+		return report, err
+	}
+	for i, r := range recordings {
+		report.add(r, answers[i])
 	}
 	return report, nil
 }

@@ -16,8 +16,8 @@ const (
 // Spacing is where a datacenter's tokens lie among those of the others.
 type Spacing uint8
 
-// Interleaved tokens give each datacenter about the same share of the ring, as Cassandra's own choice does. Aligned
-// tokens lie next to those of the other datacenters, as operators placed them before there were virtual nodes.
+// Interleaved tokens give each datacenter about the same share of the ring, as Cassandra's own choice usually does.
+// Aligned tokens lie next to those of the other datacenters, as operators placed them before there were virtual nodes.
 const (
 	Interleaved Spacing = iota
 	Aligned

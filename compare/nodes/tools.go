@@ -16,7 +16,11 @@ type toolbox struct {
 	command *exec.Cmd
 	in      io.Writer
 	out     *bufio.Reader
+	runs    int
 }
+
+// mostToolRuns is when the process is replaced. Each sstabledump leaks a buffer, and 2,000 of them fill its memory.
+const mostToolRuns = 1000
 
 func (c *Cluster) startTools() error {
 	command := c.java(c.seed, "-Xmx512M", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dlevel=OFF", "Tools")
@@ -26,7 +30,7 @@ func (c *Cluster) startTools() error {
 	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
 		return err
 	}
-	c.tools = &toolbox{command, in, bufio.NewReader(out)}
+	c.tools = &toolbox{command: command, in: in, out: bufio.NewReader(out)}
 	return nil
 }
 
@@ -41,11 +45,15 @@ func (c *Cluster) stopTools() {
 var ErrRefused = errors.New("the tool failed")
 
 func (c *Cluster) tool(class string, args ...string) (string, error) {
+	if c.tools != nil && c.tools.runs == mostToolRuns {
+		c.stopTools()
+	}
 	if c.tools == nil {
 		if err := c.startTools(); err != nil {
 			return "", err
 		}
 	}
+	c.tools.runs++
 	fmt.Fprintf(c.tools.in, "org.apache.cassandra.tools.%s\t%s\n", class, strings.Join(args, "\t"))
 	printed, _ := c.tools.out.ReadString(0) // The next read fails too.
 	status, err := c.tools.out.ReadString('\n')

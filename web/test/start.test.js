@@ -30,6 +30,8 @@ test("lesson 1 runs to its end, with one download of the engine", async (t) => {
   const screen = await open(t, "", { prepare });
   await walkLesson(screen, async (title) => {
     assert.equal(await screen.page.locator("[role=alert], .narration > b").count(), 0, title);
+    // At a goal, the main button is plain. The checker draws the goal.
+    if (await screen.lesson.locator(".onward:not(.primary)").count()) await shows(screen.lesson, "evt-0");
   });
   assert.equal(screen.page.workers().length, 2, "the checker has started too");
   assert.equal(downloads, 1);

@@ -1,13 +1,13 @@
 // A picture writes hundreds of numbers, and toLocaleString would look the language up for each. The first use of Intl
-// takes about 20 ms, so the page's first drawing does without it.
+// takes about 20 ms, so the page's start does without it.
 /** @type {Intl.NumberFormat | undefined} */
 let english;
 /** @type {Intl.ListFormat | undefined} */
 let conjunction;
 
-/** @param {number} n */
+/** A number with commas between its thousands, and up to three decimals. @param {number} n */
 export function grouped(n) {
-  if (Number.isInteger(n) && Math.abs(n) < 1000) return String(n);
+  if (Math.abs(n) < 1000) return String(Math.round(n * 1000) / 1000);
   english ??= new Intl.NumberFormat("en");
   return english.format(n);
 }

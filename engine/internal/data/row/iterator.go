@@ -121,7 +121,9 @@ func (s Selection) Cut(count int) (first, rest Selection) {
 
 // reaching is the index of the first slice that ends after a position.
 func (s Selection) reaching(table *schema.Table, position Position) int {
-	return sort.Search(len(s.Slices), func(i int) bool { return ComparePositions(table, s.Slices[i].End, position) > 0 })
+	return sort.Search(len(s.Slices), func(i int) bool {
+		return ComparePositions(table, s.Slices[i].End, position) > 0
+	})
 }
 
 // Meets reports whether any selected row could lie in a slice.

@@ -27,3 +27,16 @@ export const newestThree = (count, partitions = devices) =>
     const key = `tenant_id = 't1' AND device_id = 'd${i % partitions}' AND day = '2026-08-29'`;
     return `SELECT event_time, temp, humidity FROM samples WHERE ${key} ORDER BY event_time DESC LIMIT 3;`;
   });
+
+/** An INSERT, an UPDATE, a SELECT and a DELETE of one row, and so on. @param {number} count */
+export const fourShapes = (count) =>
+  Array.from({ length: count }, (_, n) => {
+    const i = Math.floor(n / 4);
+    const key = `tenant_id = 't1' AND device_id = 'd${i % devices}' AND day = '2026-08-29'`;
+    return [
+      ...inserts(1, devices, i),
+      `UPDATE samples SET humidity = 41 WHERE ${key} AND event_time = ${i};`,
+      `SELECT event_time, temp FROM samples WHERE ${key} AND event_time = ${i};`,
+      `DELETE FROM samples WHERE ${key} AND event_time = ${i - devices};`,
+    ][n % 4];
+  });

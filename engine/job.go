@@ -28,6 +28,9 @@ type Options struct {
 	ReadFile func(name string) ([]byte, error)
 	// WriteFile takes the file that COPY TO makes, and may keep the data. If it is nil, there is only STDOUT.
 	WriteFile func(name string, data []byte) error
+	// Pause is called now and then inside a command that reads many rows, with an estimate of its progress. It must
+	// not run anything on the engine. If it returns false, the command fails, and may have done part of its work.
+	Pause func(done, total int) (goOn bool)
 }
 
 // Job is a script that runs a few commands at a time. To cancel it, stop calling Step, and call Cancel if it may
@@ -42,6 +45,9 @@ type Job struct {
 func (e *Engine) Start(script string, options Options) *Job {
 	return &Job{job: e.session.Start(script, shell.Options(options)), options: options}
 }
+
+// Then gives a job that is done another script, with the same options. For many short scripts it is faster than Start.
+func (j *Job) Then(script string) { j.job.Then(script) }
 
 // Step runs at most this many further commands, and returns the results of those that ended. Each row
 // of a long command, such as COPY, counts as one, as does each message of a race. Any other command on the engine

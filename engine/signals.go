@@ -42,6 +42,11 @@ func (e *Engine) Signals(table string) ([]Signal, error) {
 // Measure answers the Lab's questions about a table, and changes nothing. The JSON of the query
 // and of the answer may change between releases.
 func (e *Engine) Measure(query json.RawMessage) (json.RawMessage, error) {
+	return e.MeasureWithPauses(query, nil)
+}
+
+// MeasureWithPauses is Measure with a function that works as Options.Pause does.
+func (e *Engine) MeasureWithPauses(query json.RawMessage, pause func(done, total int) bool) (json.RawMessage, error) {
 	var q lab.Query
 	if err := json.Unmarshal(query, &q); err != nil {
 		return nil, err
@@ -50,6 +55,7 @@ func (e *Engine) Measure(query json.RawMessage) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	subject.Pause = pause
 	answer, err := subject.Measure(&q)
 	if err != nil {
 		return nil, err

@@ -94,11 +94,11 @@ func (s *Statement) inOrder(values []any) ([]any, *fault.Error) {
 
 func (s *Statement) result(outcome shell.Outcome) Result {
 	if outcome.Turns != nil {
-		return newWholeResult(shell.ReportOn(s.text, &s.command, outcome), false)
+		return newWholeResult(shell.ReportOn(s.text, &s.command, outcome), &Options{})
 	}
 	report := shell.Report{Outcome: outcome, Command: s.text}
 	if outcome.Err != nil {
 		report.Line, report.Column = syntax.Position(s.text, max(outcome.Err.Offset, s.command.Start))
 	}
-	return newResult(&report, false)
+	return newResult(&report, &Options{})
 }

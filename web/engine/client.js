@@ -19,8 +19,8 @@ async function run(request, onProgress, { files, signal }) {
   const results = [];
   /** @param {import("./line.js").News} news */
   function onNews(news) {
-    for (const result of news.results ?? []) results.push(result);
     for (const row of news.rows ?? []) results.at(-1)?.rows?.push(row);
+    for (const result of news.results ?? []) results.push(result);
     if (news.progress !== undefined) onProgress?.(news.progress);
   }
   return { ...(await send({ op: "run", ...request, files }, { onNews, signal })), results };
@@ -42,6 +42,25 @@ export const engine = {
    */
   record: (session, script, quiet, onProgress, options) =>
     run({ session, script, quiet, record: true, split: !quiet }, onProgress, options),
+  /**
+   * Replays steps that read no file, and gives none of their results. Only some get a checkpoint.
+   * @param {string} session @param {string[]} scripts @param {(step: Recorded) => void} onStep
+   * @param {Progress} onProgress @param {AbortSignal} signal
+   */
+  catchUp(session, scripts, onStep, onProgress, signal) {
+    /** @param {import("./line.js").News} news */
+    function onNews({ steps = [], progress }) {
+      steps.forEach(onStep);
+      if (progress !== undefined) onProgress(progress);
+    }
+    return send({ op: "catch-up", session, scripts }, { onNews, signal });
+  },
+  /** @param {string} session @param {object} query @param {{onProgress?: Progress, signal?: AbortSignal}} [effort] */
+  measure: (session, query, { onProgress, signal } = {}) =>
+    send(
+      { op: "measure", session },
+      { input: JSON.stringify(query), signal, onNews: ({ progress }) => progress && onProgress?.(progress) },
+    ),
   /**
    * The least of a script and its files that does what they do to the session's cluster, which stays as it is.
    * @param {string} session @param {string} script @param {Progress} onProgress @param {RunOptions} options

@@ -1,6 +1,6 @@
 // The page's line to one worker, from its start until it is lost.
 
-/** @typedef {{progress?: number, results?: any[], rows?: any[]}} News */
+/** @typedef {{progress?: number, results?: any[], rows?: any[], steps?: any[]}} News */
 /** @typedef {{resolve(value: any): void, reject(error: Error): void, onNews?(news: News): void, begun?: boolean}} Waiter */
 /** @typedef {{input?: string | Blob, onNews?: Waiter["onNews"], signal?: AbortSignal}} SendOptions */
 

@@ -56,7 +56,7 @@ async function reach(name, wanted) {
     notify({ text: `This release answers ${steps} differently from the one that saved the work. See History.` });
   }
   if (!stopped) return timeline;
-  const cause = stopped instanceof Crash ? "The next step stops the engine" : "The replay was cancelled";
+  const cause = stopped instanceof Crash ? "A later step stops the engine" : "The replay was cancelled";
   notify({ text: `${cause}, so the cluster is at an earlier step. The later ones are kept, and Redo runs them.` });
   return reach(name, timeline);
 }

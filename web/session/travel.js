@@ -13,6 +13,8 @@ import { extend, lineTo, moveTo } from "./timeline.js";
 /** How many values of old results are kept, so that undo can show them without running anything. */
 const keptCellsLimit = 1_000_000;
 const keptFailures = 20;
+/** The last steps of a replay run one by one, so that they have results and the stage can follow them. */
+const detailedSteps = 16;
 
 /** What is known of each step that has run in this visit. @type {WeakMap<Step, Memo>} */
 const memos = new WeakMap();
@@ -54,6 +56,13 @@ function memorize(step, replayed, all, from) {
     kept[0].memo.results = undefined;
   }
   return memo.followed;
+}
+
+/** Notes a step that was replayed without its results. @param {Step} step @param {Replayed} replayed @param {Focus} from */
+function memorizeBriefly(step, replayed, from) {
+  const memo = memos.get(step) ?? { followed: from };
+  const now = { checkpoint: replayed.checkpoint, worker: restarts.peek(), differs: answersDifferently(step, replayed) };
+  memos.set(step, Object.assign(memo, now));
 }
 
 /**
@@ -98,25 +107,48 @@ export async function travel(name, timeline, { onProgress, signal }) {
   if (shown && standing.has(name) && standing.get(name) === target) return { timeline, differing };
   standing.delete(name);
   const restored = await engine.rewind(name, line.slice(0, shown ? undefined : -1).map(checkpointOf));
-  const total = line.slice(restored).reduce((sum, { script }) => sum + script.length, 0);
-  let done = 0;
-  for (let i = restored; i < line.length; i++) {
-    const step = line[i];
-    const report = (/** @type {number} */ fraction) => onProgress((done + fraction * step.script.length) / total);
-    try {
-      const { results, steps } = await engine.record(name, step.script, true, report, { files: step.files, signal });
-      const known = memoOf(step)?.differs;
-      memorize(step, steps[0] ?? { checkpoint: 0, answer: "" }, results, memoOf(line[i - 1])?.followed ?? {});
-      if (memoOf(step)?.differs && !known) differing.push(i + 1);
-    } catch (error) {
-      if (!isInterruption(error)) throw error;
-      return { timeline: moveTo(timeline, step.after), stopped: error, differing };
+  const total = lengthOf(line.slice(restored));
+  let [at, done] = [restored, 0];
+  /** Passes the next step. @param {(step: Step, from: Focus) => void} note */
+  function pass(note) {
+    const [step, known] = [line[at], memoOf(line[at])?.differs];
+    note(step, memoOf(line[at - 1])?.followed ?? {});
+    at++;
+    if (memoOf(step)?.differs && !known) differing.push(at);
+  }
+  try {
+    while (at < line.length) {
+      const brief = briefSteps(line, at);
+      const { script, files } = line[at];
+      const length = brief.length ? lengthOf(brief) : script.length;
+      const report = (/** @type {number} */ fraction) => onProgress((done + fraction * length) / total);
+      if (brief.length) {
+        const onStep = (/** @type {Replayed} */ now) => pass((step, from) => memorizeBriefly(step, now, from));
+        const scripts = brief.map((step) => step.script);
+        await engine.catchUp(name, scripts, onStep, report, signal);
+      } else {
+        const { results, steps } = await engine.record(name, script, true, report, { files, signal });
+        pass((step, from) => memorize(step, steps[0] ?? { checkpoint: 0, answer: "" }, results, from));
+      }
+      report(1);
+      done += length;
     }
-    report(1);
-    done += step.script.length;
+  } catch (error) {
+    if (!isInterruption(error)) throw error;
+    return { timeline: moveTo(timeline, line[at].after), stopped: error, differing };
   }
   standing.set(name, target);
   return { timeline, differing };
+}
+
+/** @param {Step[]} steps */
+const lengthOf = (steps) => steps.reduce((sum, { script }) => sum + script.length, 0);
+
+/** The steps from one on that can be replayed in one request. @param {Step[]} line @param {number} first */
+function briefSteps(line, first) {
+  let end = first;
+  while (end < line.length - detailedSteps && !line[end].files?.length) end++;
+  return line.slice(first, end);
 }
 
 /** Whether a script was stopped part of the way through. @param {unknown} error @returns {error is Error} */

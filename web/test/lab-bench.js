@@ -8,11 +8,21 @@ import { blankDesign, table } from "../pages/lab/script.js";
 const file = readdirSync("dist/site").find((name) => /^engine-.*\.xz$/.test(name));
 const call = await startEngine(readFileSync(`dist/site/${file}`));
 
+/** Runs a task to its end, and joins its slices. */
+function finish(request, input) {
+  call({ op: "start", ...request }, input);
+  const results = [];
+  for (;;) {
+    const slice = call({ op: "step", sliceMs: 1e6 });
+    results.at(-1)?.rows?.push(...(slice.rows ?? []));
+    results.push(...(slice.results ?? []));
+    if (slice.done) return { ...slice, results };
+  }
+}
+
 const engine = {
-  async run(session, script, quiet) {
-    call({ op: "start", session, quiet }, script);
-    return call({ op: "step", session, sliceMs: 1e6 }).results;
-  },
+  run: async (session, script, quiet) => finish({ session, quiet }, script).results,
+  measure: async (session, query) => finish({ session, purpose: "measure" }, JSON.stringify(query)).measured,
   call: async (request, input) => call(request, input),
   discard: async (session) => call({ op: "discard", session }),
 };
@@ -36,8 +46,8 @@ export async function tryAll(comparison, columns = "*") {
     const findings = await examine({ engine }, comparison, each);
     const { session } = findings;
     const [{ rows = [] }] = await engine.run(session, `SELECT ${columns} FROM data;`, false);
-    const query = JSON.stringify({ table, of: "projection", ...planOf(comparison, each) });
-    const projection = findings.bound && (await engine.call({ op: "measure", session }, query));
+    const query = { table, of: "projection", ...planOf(comparison, each) };
+    const projection = findings.bound && (await engine.measure(session, query));
     all.push({ ...findings, projection, rows: rows.map((row) => JSON.stringify(row)).sort() });
     await engine.discard(session);
   }

@@ -19,5 +19,8 @@ export function call(request, input = "") {
   return reply.value;
 }
 
+/** How many bytes a text has when the engine gets it. @param {string} text */
+export const byteLength = (text) => (/\P{ASCII}/u.test(text) ? encoder.encode(text).length : text.length);
+
 /** @param {Blob} blob */
 export const bytesOf = (blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));

@@ -1,14 +1,14 @@
-// Runs a script a slice at a time, which is what lets progress out and a cancellation in.
+// Runs long work a slice at a time, which is what lets progress out and a cancellation in.
 import { digest } from "../session/saved/digest.js";
-import { bytesOf, call } from "./call.js";
+import { byteLength, bytesOf, call } from "./call.js";
 
-/** @import { NamedFile, Result } from "../engine/types" */
+/** @import { slice as Slice } from "../engine/go/host" */
+/** @import { NamedFile } from "../engine/types" */
 /** @import { Line } from "./worker.js" */
 /** @typedef {{name: string, blob: Blob, hash?: string}} Held */
 
 const sliceMs = 50;
-/** The page unpacks each message in one go, so none may be large. */
-const cellsPerMessage = 20_000;
+let lastTask = 0;
 
 /** The files of the script whose slice is running. @type {{files: Map<string, Held>, read: Held[]}} */
 let shelf;
@@ -29,45 +29,49 @@ const breathe = () =>
     port2.postMessage(null);
   });
 
-/** One with a purpose is a replay, which gives no results.
- * @param {{script: string, files?: NamedFile[], purpose?: string}} request @param {Line} line */
-export async function runInSlices({ script, files = [], ...request }, line) {
-  /** @type {typeof shelf} */
-  const own = { files: new Map(files.map((file) => [file.name, file])), read: [] };
-  const [start, step] = request.purpose ? ["start-replay", "step-replay"] : ["start", "step"];
-  call({ ...request, op: start }, script);
+/** Runs a task of wasm/internal/host, and hands each slice to `take`.
+ * @param {object} request @param {string} input @param {Line} line @param {(slice: Slice) => void} [take]
+ * @param {typeof shelf} [own] its files
+ * @returns {Promise<Slice | undefined>} the last slice, unless the task was cancelled */
+async function inSlices(request, input, line, take, own = { files: new Map(), read: [] }) {
+  const task = ++lastTask;
+  call({ ...request, op: "start", task }, input);
   while (!line.cancelled) {
     shelf = own;
-    /** @type {import("../engine/go/host").slice} */
-    const { done, progress, results, steps = [], trimmed } = call({ ...request, op: step, sliceMs });
-    handOver(results ?? [], line);
-    if (done) {
-      const written = [...own.files.values()].filter(({ hash }) => !hash);
-      for (const file of [...written, ...own.read]) file.hash ??= await digest(file.blob);
-      const recorded = steps.map(({ files, ...step }) =>
-        files ? { ...step, files: firstOfEachName(own.read.splice(0, files.length)) } : step,
-      );
-      return { steps: recorded, written, trimmed };
-    }
-    line.tell({ progress });
+    /** @type {Slice} */
+    const slice = call({ op: "step", task, sliceMs });
+    take?.(slice);
+    if (slice.done) return slice;
+    line.tell({ progress: slice.progress });
     await breathe();
   }
+  call({ op: "stop", task });
+}
+
+/** One with a purpose is a replay, which gives no results.
+ * @param {{script: string, files?: NamedFile[], purpose?: string}} request @param {Line} line */
+export async function run({ script, files = [], ...request }, line) {
+  /** @type {typeof shelf} */
+  const own = { files: new Map(files.map((file) => [file.name, file])), read: [] };
+  const last = await inSlices(request, script, line, ({ rows, results }) => line.tell({ rows, results }), own);
+  if (!last) return undefined;
+  const written = [...own.files.values()].filter(({ hash }) => !hash);
+  for (const file of [...written, ...own.read]) file.hash ??= await digest(file.blob);
+  const steps = (last.steps ?? []).map(({ files, ...step }) =>
+    files ? { ...step, files: firstOfEachName(own.read.splice(0, files.length)) } : step,
+  );
+  return { steps, written, trimmed: last.trimmed };
 }
 
 /** @param {Held[]} files */
 const firstOfEachName = (files) => [...new Map(files.reverse().map((file) => [file.name, file])).values()];
 
-/** @param {Result[]} results @param {Line} line */
-function handOver(results, line) {
-  let from = 0;
-  results.forEach((result, i) => {
-    const rowsPerMessage = Math.ceil(cellsPerMessage / (result.columns?.length || 1));
-    const rest = result.rows?.splice(rowsPerMessage) ?? [];
-    if (rest.length === 0 && i < results.length - 1) return;
-    line.tell({ results: results.slice(from, i + 1) });
-    from = i + 1;
-    for (let row = 0; row < rest.length; row += rowsPerMessage) {
-      line.tell({ rows: rest.slice(row, row + rowsPerMessage) });
-    }
-  });
+/** @param {{scripts: string[]}} request @param {Line} line */
+export async function catchUp({ scripts, ...request }, line) {
+  const task = { ...request, purpose: "catch-up", lengths: scripts.map(byteLength) };
+  await inSlices(task, scripts.join("\n"), line, ({ steps }) => line.tell({ steps }));
 }
+
+/** @param {object} request @param {Line} line @param {string} query */
+export const measure = async (request, line, query) =>
+  (await inSlices({ ...request, purpose: "measure" }, query, line))?.measured;

@@ -4,15 +4,17 @@ import { digest } from "../session/saved/digest.js";
 import { packScenario, unpackScenario } from "../session/saved/scenario.js";
 import { call, Stopped } from "./call.js";
 import { loadEngine } from "./load.js";
-import { runInSlices } from "./run.js";
+import { catchUp, measure, run } from "./run.js";
 
 /** @typedef {{tell(news: object): void, cancelled: boolean}} Line */
 
 /** What the worker does itself. Every other request goes to the engine as it is.
- * @type {Record<string, (request: any, line: Line) => unknown>} */
+ * @type {Record<string, (request: any, line: Line, input: any) => unknown>} */
 const operations = {
   load: (request, line) => loadEngine(request, (progress) => line.tell({ progress })),
-  run: runInSlices,
+  run,
+  measure,
+  "catch-up": catchUp,
   digest: ({ blob }) => digest(blob),
   pack: ({ scenario, as }) => packScenario(scenario, as),
   unpack: ({ source }) => unpackScenario(source),
@@ -29,7 +31,7 @@ self.onmessage = async ({ data: { id, request, input } }) => {
   line.tell({});
   try {
     const operation = operations[request.op];
-    line.tell({ value: await (operation ? operation(request, line) : call(request, input)) });
+    line.tell({ value: await (operation ? operation(request, line, input) : call(request, input)) });
   } catch (error) {
     line.tell({ error: error instanceof Error ? error.message : String(error), fatal: error instanceof Stopped });
   }

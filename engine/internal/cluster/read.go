@@ -59,7 +59,7 @@ type reader struct {
 // read takes the partitions one after another, until the result is full. A scan is in scan.go.
 func (r *Request) read(level Consistency, cmd *read.Command, visit read.Visit) (returned int, err error) {
 	rd := &reader{Request: r, cmd: cmd, sink: read.NewSink(cmd, r.Now(), visit)}
-	r.cost.readFrom = cmd.Table.ID
+	r.cost.readFrom, r.c.budget.Reading = cmd.Table.ID, rd
 	if cmd.Scan != nil {
 		r.cost.swept = true
 		err = rd.scan(level)
@@ -71,6 +71,14 @@ func (r *Request) read(level Consistency, cmd *read.Command, visit read.Visit) (
 		}
 	}
 	return rd.sink.Returned, err
+}
+
+// ExpectedRows is how many rows and partitions the contacts would examine if they read the whole table.
+func (rd *reader) ExpectedRows() (rows int) {
+	for _, n := range rd.c.nodes {
+		rows += n.Store(rd.cmd.Table).StoredRows()
+	}
+	return rows / max(1, len(rd.plan.replicas)) * len(rd.contacts)
 }
 
 func (rd *reader) readPartition(level Consistency, key row.Key) error {

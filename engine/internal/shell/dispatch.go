@@ -74,6 +74,7 @@ func isTraceable(statement syntax.Statement) bool {
 }
 
 func (c *call) dispatch(command *syntax.Command) (err error) {
+	c.Request.Budget().Pause = c.options.Pause
 	switch s := command.Statement.(type) {
 	case *syntax.Line:
 		return c.line(s)

@@ -23,6 +23,7 @@ type Options struct {
 	WholeRaces               bool
 	ReadFile                 func(name string) ([]byte, error)
 	WriteFile                func(name string, data []byte) error
+	Pause                    func(done, total int) bool
 }
 
 // Report is an Outcome with its place in a script.
@@ -72,6 +73,14 @@ func (s *Session) Start(text string, options Options) *Job {
 	j := &Job{session: s, options: options, root: openScript("", text, 0)}
 	j.push(j.root)
 	return j
+}
+
+// Then gives a job that is done another script. Its statements share their shapes with the earlier ones.
+func (j *Job) Then(text string) {
+	next := openScript("", text, 0)
+	next.scanner.Inherit(j.root.scanner)
+	j.root, j.sourced, j.begun = next, 0, 0
+	j.push(next)
 }
 
 func (j *Job) push(s *script) {

@@ -28,29 +28,40 @@ type Step struct {
 	Checkpoint checkpoint.ID `json:"checkpoint"`
 }
 
-// draft is a step that may yet get more results.
-type draft struct {
+// Draft is a step that may yet get more results.
+type Draft struct {
 	Step
 	answer answer
 	state  *engine.Engine
 	work   time.Duration
 }
 
-func (d *draft) add(result *engine.Result, files []string, work time.Duration) {
+// Add takes the step's next result.
+func (d *Draft) Add(result *engine.Result) {
 	d.Results++
 	d.Failed = d.Failed || !result.OK
 	d.PrintsText = result.Text != ""
-	d.work += work
 	d.answer.add(result)
+}
+
+func (d *Draft) add(result *engine.Result, files []string, work time.Duration) {
+	d.Add(result)
+	d.work += work
 	d.Files = append(d.Files, files...)
+}
+
+// End gives the step, without a checkpoint.
+func (d *Draft) End() Step {
+	d.Answer = d.answer.String()
+	return d.Step
 }
 
 // Recorder watches one script run. Nothing reaches the checkpoints before Finish, so a script that
 // is cancelled leaves no trace.
 type Recorder struct {
 	engine *engine.Engine
-	whole  draft
-	parts  []draft
+	whole  Draft
+	parts  []Draft
 	split  bool
 	// files were read, and since is when work began, for the result that comes next.
 	files []string
@@ -79,7 +90,7 @@ func (r *Recorder) Add(result *engine.Result) {
 	if r.split {
 		work, r.since = time.Since(r.since), time.Now()
 		if result.File == "" {
-			r.parts = append(r.parts, draft{Step: Step{Script: result.Command}})
+			r.parts = append(r.parts, Draft{Step: Step{Script: result.Command}})
 		}
 		part := &r.parts[len(r.parts)-1]
 		part.add(result, files, work)
@@ -99,12 +110,12 @@ func (r *Recorder) Finish(checkpoints *checkpoint.Set) []Step {
 	if !r.split && r.whole.Results > 0 {
 		r.whole.state = r.engine.Clone()
 		r.whole.work += time.Since(r.since)
-		r.parts = []draft{r.whole}
+		r.parts = []Draft{r.whole}
 	}
 	steps := make([]Step, len(r.parts))
 	for i, part := range r.parts {
-		steps[i] = part.Step
-		steps[i].Answer, steps[i].Checkpoint = part.answer.String(), checkpoints.Add(part.state, part.work)
+		steps[i] = part.End()
+		steps[i].Checkpoint = checkpoints.Add(part.state, part.work)
 	}
 	return steps
 }

@@ -16,6 +16,7 @@ const checkpointBudgetBytes = 128 << 20
 // Host holds named sessions, each a cluster of its own, and the checkpoints of them all.
 type Host struct {
 	sessions    map[string]*session
+	tasks       map[int]*task
 	checkpoints *checkpoint.Set
 	files       Files
 }
@@ -28,8 +29,6 @@ type Files interface {
 
 type session struct {
 	engine *engine.Engine
-	run    *run
-	replay *replay
 	export *engine.Export
 	// film is that of the last script, unless it was quiet.
 	film *engine.Film
@@ -38,14 +37,18 @@ type session struct {
 type request struct {
 	Op      string `json:"op"`
 	Session string `json:"session"`
+	// Task is the number that the worker has given to a task.
+	Task int `json:"task"`
 	runOptions
 	SliceMs int              `json:"sliceMs"`
 	Query   engine.ViewQuery `json:"query"`
 	CSV     engine.CSVQuery  `json:"csv"`
 	// Checkpoints holds one for each step of a line of history, or 0 where there is none.
 	Checkpoints []checkpoint.ID `json:"checkpoints"`
-	// Purpose is that of a replay: "trim" or "export".
+	// Purpose is that of a task other than a script: "catch-up", "measure", "trim" or "export".
 	Purpose string `json:"purpose"`
+	// Lengths are those of the scripts of a catch-up, in bytes.
+	Lengths []int `json:"lengths"`
 	// Scripts and Known are the arguments of engine.HidePasswords.
 	Scripts []string `json:"scripts"`
 	Known   string   `json:"known"`
@@ -61,7 +64,8 @@ type reply struct {
 // New makes a host with no sessions. Each is made when a request first names it.
 func New(files Files) *Host {
 	return &Host{
-		sessions: map[string]*session{}, checkpoints: checkpoint.NewSet(checkpointBudgetBytes), files: files,
+		sessions: map[string]*session{}, tasks: map[int]*task{},
+		checkpoints: checkpoint.NewSet(checkpointBudgetBytes), files: files,
 	}
 }
 
@@ -87,11 +91,12 @@ func (h *Host) answer(requestJSON, script []byte) (encoded []byte, err error) {
 	var value any
 	switch r.Op {
 	case "start":
-		h.start(h.session(r.Session), string(script), r.runOptions)
+		h.start(&r, script)
 	case "step":
-		value, err = h.step(h.session(r.Session), time.Duration(r.SliceMs)*time.Millisecond)
+		value, err = h.step(r.Task, time.Duration(r.SliceMs)*time.Millisecond)
+	case "stop":
+		h.stop(r.Task)
 	case "rewind":
-		h.session(r.Session).cancel()
 		restored, steps := h.checkpoints.Restore(r.Checkpoints)
 		h.sessions[r.Session], value = &session{engine: restored}, steps
 	case "view":
@@ -110,18 +115,11 @@ func (h *Host) answer(requestJSON, script []byte) (encoded []byte, err error) {
 		}
 	case "csv":
 		value, err = h.session(r.Session).engine.PreviewCSV(script, r.CSV)
-	case "measure":
-		value, err = h.session(r.Session).engine.Measure(script)
 	case "hide-passwords":
 		value = engine.HidePasswords(r.Scripts, r.Known)
-	case "start-replay":
-		h.startReplay(h.session(r.Session), string(script), r.Purpose)
-	case "step-replay":
-		value, err = h.stepReplay(h.session(r.Session), time.Duration(r.SliceMs)*time.Millisecond)
 	case "export":
 		value, err = h.session(r.Session).currentExport().Finish()
 	case "discard":
-		h.session(r.Session).cancel()
 		delete(h.sessions, r.Session)
 	default:
 		err = fmt.Errorf("unknown request %q", r.Op)

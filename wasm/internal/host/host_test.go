@@ -52,6 +52,11 @@ func finish(t rapid.TB, h *Host, start, script string) (all slice, progress []fl
 		if err := json.Unmarshal(reply, &got); err != nil || got.Error != "" {
 			t.Fatal(err, got.Error)
 		}
+		if rows := got.Value.Rows; rows != nil {
+			last := &all.Results[len(all.Results)-1]
+			last.Rows = append(last.Rows, rows...)
+		}
+		got.Value.Steps = append(all.Steps, got.Value.Steps...)
 		got.Value.Results = append(all.Results, got.Value.Results...)
 		all, progress = got.Value, append(progress, got.Value.Progress)
 	}

@@ -11,13 +11,17 @@ export interface reply {
 export interface request extends runOptions {
   op: string;
   session: string;
+  /** Task is the number that the worker has given to a task. */
+  task: number;
   sliceMs: number;
   query: engine.ViewQuery;
   csv: engine.CSVQuery;
   /** Checkpoints holds one for each step of a line of history, or 0 where there is none. */
   checkpoints: checkpoint.ID[];
-  /** Purpose is that of a replay: "trim" or "export". */
+  /** Purpose is that of a task other than a script: "catch-up", "measure", "trim" or "export". */
   purpose: string;
+  /** Lengths are those of the scripts of a catch-up, in bytes. */
+  lengths: number[];
   /** Scripts and Known are the arguments of engine.HidePasswords. */
   scripts: string[];
   known: string;
@@ -32,11 +36,14 @@ export interface runOptions {
   split: boolean;
 }
 
-/** slice is what one stretch of a run gave. */
+/** slice is what one stretch of a task gave. */
 export interface slice {
   done: boolean;
   progress: number;
-  results: engine.Result[] | null;
+  results?: engine.Result[];
+  /** Rows belong to the last result of an earlier slice. */
+  rows?: (string | null)[][];
   steps?: history.Step[];
   trimmed?: engine.Trimmed;
+  measured?: unknown;
 }

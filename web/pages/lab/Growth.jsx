@@ -25,10 +25,10 @@ export function Growth() {
   const { plan, designs } = shown;
   const sessions = trials.value.map(({ findings }) => (findings?.bound ? findings.session : undefined));
   const { value: projections = [], problem } = useAnswer(
-    () =>
+    (effort) =>
       Promise.all(
         sessions.map((session, i) =>
-          session ? measure(session, table, "projection", planOf(shown, designs[i])) : undefined,
+          session ? measure(session, table, "projection", effort, planOf(shown, designs[i])) : undefined,
         ),
       ),
     [sessions.join(), plan],

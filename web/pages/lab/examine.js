@@ -69,7 +69,7 @@ class Scratch {
 
   /** @template {keyof Measurements} K @param {K} of @param {object} [more] @returns {Promise<Measurements[K]>} */
   measure(of, more) {
-    return this.engine.call({ op: "measure", session: this.session }, JSON.stringify({ table, of, ...more }));
+    return this.engine.measure(this.session, { table, of, ...more }, { signal: this.signal });
   }
 
   /** @param {(change: Partial<Trial>) => void} [report] */

@@ -2,6 +2,7 @@ import "./signals.css";
 import { count, list } from "../../ui/format.js";
 import { StackedBar } from "../../views/charts/Bars.jsx";
 import { compact, figure, size } from "../../views/charts/numbers.js";
+import { Measuring } from "./Measuring.jsx";
 import { measure, useAnswer } from "./measure.js";
 
 /** @import { Breach, Term, Usage } from "../../engine/signals" */
@@ -20,14 +21,23 @@ const states = ["present", "absent", "tombstone", "sentinel"];
 /** How each column is filled, in one table or several side by side. They are measured again when `version` changes.
  * @param {{subjects: Subject[], version?: unknown, terms: Term[], onTerms(terms: Term[]): void}} props */
 export function Contract({ subjects, version, terms, onTerms }) {
-  const { value: usages, problem } = useAnswer(
-    () =>
+  const answer = useAnswer(
+    (effort) =>
       Promise.all(
-        subjects.map(({ session, table }) => (session ? measure(session, table, "contract", { terms }) : undefined)),
+        subjects.map(({ session, table }) =>
+          session ? measure(session, table, "contract", effort, { terms }) : undefined,
+        ),
       ),
     [subjects.map(({ session }) => session).join(), version, JSON.stringify(terms)],
   );
-  if (!usages) return <p class="quiet">{problem ?? "Counting cells…"}</p>;
+  const { value: usages, problem, pending } = answer;
+  if (!usages)
+    return (
+      <>
+        <p class="quiet">{pending ? "Counting cells…" : problem}</p>
+        <Measuring asking={answer} />
+      </>
+    );
   const columns = [...new Set(usages.flatMap((all) => all?.map(({ column }) => column) ?? []))].sort();
   // The columns that differ from one table to the next are the ones worth seeing first.
   const differs = (/** @type {string} */ name) =>

@@ -3,6 +3,7 @@ import { outcome, scene, settled } from "../../session/session.js";
 import { session } from "../../session/state.js";
 import { is } from "../../ui/spotlight.js";
 import { Contract } from "./Contract.jsx";
+import { Measuring } from "./Measuring.jsx";
 import { measure, useAnswer } from "./measure.js";
 import { Finding, Headline, looks, SignalChart } from "./SignalChart.jsx";
 
@@ -22,21 +23,23 @@ function setChoice(name) {
 export function SignalsTab({ onPick }) {
   const [{ name }, table] = [session.value, scene.value?.query.table ?? ""];
   const answer = useAnswer(
-    () => settled().then(() => (table ? measure(name, table, "signals") : undefined)),
+    (effort) => settled().then(() => (table ? measure(name, table, "signals", effort) : undefined)),
     [name, table, outcome.value],
   );
   const { value: signals, problem, pending } = answer;
   if (!table) return <p class="quiet">Signals are measured on a table, and there is none yet.</p>;
   if (!signals)
     return (
-      <p class="signals-tab quiet" aria-busy={pending}>
-        {problem ?? `Measuring ${table}…`}
-      </p>
+      <div class="signals-tab" aria-busy={pending}>
+        <p class="quiet">{pending ? `Measuring ${table}…` : problem}</p>
+        <Measuring asking={answer} />
+      </div>
     );
   const chosen = signals.find((one) => (choice.value ? one.name === choice.value : one.alert)) ?? signals[0];
   const showsCells = choice.value === "cells";
   return (
     <div class="signals-tab" aria-busy={pending}>
+      <Measuring asking={answer} />
       <fieldset aria-label={`Signals of ${table}`}>
         {signals.map((signal) => (
           <button

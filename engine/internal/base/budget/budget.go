@@ -15,6 +15,29 @@ const (
 // Budget is what a command has used so far. A nil Budget refuses nothing.
 type Budget struct {
 	Bytes, Steps int
+	// Pause, if it is set, is called now and then while rows are examined. Reading is what examines them.
+	Pause   Pause
+	Reading interface{ ExpectedRows() int }
+	rows    int
+}
+
+// Pause lets the caller of a long command do other work, and show how far the command has come. If it returns false,
+// the command fails at once.
+type Pause func(done, total int) (goOn bool)
+
+// RowsBetweenPauses is about a millisecond of work.
+const RowsBetweenPauses = 512
+
+// Examine is Spend for one row or partition.
+func (b *Budget) Examine(steps int) error {
+	if b == nil {
+		return nil
+	}
+	b.rows++
+	if b.rows%RowsBetweenPauses == 0 && b.Pause != nil && !b.Pause(b.rows, max(b.rows, b.Reading.ExpectedRows())) {
+		return fault.Limit.Errorf("The command was cancelled")
+	}
+	return b.Spend(steps)
 }
 
 // Hold charges for memory that is about to be taken.

@@ -144,6 +144,11 @@ func (s *Scanner) addShape(command *Command) {
 	last.child(p.src[from:command.End], Null).shape = shape
 }
 
+// Inherit takes over the shapes that the scanner of an earlier script has met.
+func (s *Scanner) Inherit(earlier *Scanner) {
+	s.shapes, s.shapeCount, s.ends = earlier.shapes, earlier.shapeCount, earlier.ends
+}
+
 // knownCommand returns the command at start without parsing it, if it has a known shape.
 func (s *Scanner) knownCommand(start int) (Command, bool) {
 	// The lists of ends are cut from one block of memory, one after another.

@@ -20,7 +20,7 @@ func (c *call) signals() error {
 	if err != nil {
 		return err
 	}
-	all, err := lab.Subject{Cluster: c.cluster, Table: table}.Signals()
+	all, err := lab.Subject{Cluster: c.cluster, Table: table, Pause: c.req.Budget().Pause}.Signals()
 	if err != nil {
 		return err
 	}

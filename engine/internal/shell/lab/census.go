@@ -3,6 +3,7 @@
 package lab
 
 import (
+	"ringside/engine/internal/base/budget"
 	"ringside/engine/internal/base/units"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/data/row"
@@ -21,6 +22,16 @@ const (
 type Subject struct {
 	Cluster *cluster.Cluster
 	Table   *schema.Table
+	// Pause may be nil.
+	Pause budget.Pause
+}
+
+// ExpectedRows is how many rows and partitions all the nodes store.
+func (s Subject) ExpectedRows() (rows int) {
+	for _, n := range s.Cluster.Nodes() {
+		rows += n.Store(s.Table).StoredRows()
+	}
+	return rows
 }
 
 func (s Subject) now() int64 { return s.Cluster.Now() / units.Second }
@@ -45,9 +56,13 @@ type counter struct {
 	row.Iterator
 	now   int64
 	total *int
+	work  *budget.Budget
 }
 
 func (c counter) Next() (*row.Row, error) {
+	if err := c.work.Examine(0); err != nil {
+		return nil, err
+	}
 	r, err := c.Iterator.Next()
 	if r.IsLive(c.now) {
 		*c.total++
@@ -58,13 +73,14 @@ func (c counter) Next() (*row.Row, error) {
 // scan merges every node's copy of the table, and adds up each node's live rows as they are read.
 func (s Subject) scan() (partitions row.Scanner, nodeRows []int) {
 	var copies []row.Scanner
+	work := &budget.Budget{Pause: s.Pause, Reading: s}
 	nodeRows = make([]int, len(s.Cluster.Nodes()))
 	for i, n := range s.Cluster.Nodes() {
 		next := n.Store(s.Table).Everything(read.WholeRing())
 		copies = append(copies, func() (*row.Stream, error) {
 			stream, err := next()
 			if stream != nil {
-				stream.Rows = counter{stream.Rows, s.now(), &nodeRows[i]}
+				stream.Rows = counter{stream.Rows, s.now(), &nodeRows[i], work}
 			}
 			return stream, err
 		})

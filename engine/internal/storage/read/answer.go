@@ -87,7 +87,7 @@ func (c *Collector) Add(stream *row.Stream) error {
 	cmd, table := c.cmd, c.cmd.Table
 	c.Partitions++
 	c.LastToken = stream.Key.Token
-	if err := c.budget.Spend(partitionSteps + len(stream.Ranges)*rangeSteps + c.steps(stream.Static)); err != nil {
+	if err := c.budget.Examine(partitionSteps + len(stream.Ranges)*rangeSteps + c.steps(stream.Static)); err != nil {
 		return err
 	}
 	fragment := &Fragment{Partition: row.Partition{Table: table, Header: stream.Header}}
@@ -159,7 +159,7 @@ func (c *Collector) addRows(fragment *Fragment, rows row.Iterator, admitted bool
 		if r == nil {
 			break
 		}
-		if err := c.budget.Spend(c.steps(r)); err != nil {
+		if err := c.budget.Examine(c.steps(r)); err != nil {
 			return 0, err
 		}
 		r = c.purger.Row(r)

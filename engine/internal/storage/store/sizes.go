@@ -43,6 +43,15 @@ func (s *Store) Partitions() (count int, err error) {
 	return count, err
 }
 
+// StoredRows adds up the rows and partitions of the memtable and of each SSTable.
+func (s *Store) StoredRows() int {
+	rows := s.Memtable.Rows + s.Memtable.Partitions()
+	for _, f := range s.files {
+		rows += f.Rows + f.Partitions
+	}
+	return rows
+}
+
 // MeasureIndex adds to size what a new index would hold on this node.
 func (s *Store) MeasureIndex(size *index.Size, definition *schema.Index) error {
 	add := func(stream *row.Stream) error { return size.Add(s.Table, definition, stream) }

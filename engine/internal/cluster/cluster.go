@@ -102,6 +102,8 @@ func New(config Config) *Cluster {
 // Clone is a checkpoint. Its cost depends on the number of nodes and tables, not of rows.
 func (c *Cluster) Clone() *Cluster {
 	clone := *c
+	// These would keep the last command's result in memory.
+	clone.budget.Pause, clone.budget.Reading = nil, nil
 	clone.requests = cloneRequests(c.requests)
 	clone.nodes = make([]*Node, len(c.nodes))
 	for i, n := range c.nodes {

@@ -1,5 +1,5 @@
 // Saved work in the browser's database. Steps and files are written once each, so a save costs only what is new.
-import { openDB } from "idb";
+import { openDB, unwrap } from "idb";
 import { blobsOf } from "../timeline.js";
 import { readHead, readWork } from "./records.js";
 import { upgradeStep } from "./upgradeStep.js";
@@ -74,9 +74,11 @@ export async function save(work, session, timeline, files) {
     /** @type {Head} */
     const head = { ...saved, session, savedAt: Date.now(), latest, at, tip, files: withoutData(files) };
     await transaction.objectStore("works").put(head, id);
+    // Waiting for each of thousands of steps would be slow. If one fails, the whole transaction does.
+    const stepStore = unwrap(transaction.objectStore("steps"));
     for (let i = steps; i < timeline.steps.length; i++) {
       const step = timeline.steps[i];
-      await transaction.objectStore("steps").put({ ...step, commands, files: withoutData(step.files) }, [id, i]);
+      stepStore.put({ ...step, commands, files: withoutData(step.files) }, [id, i]);
     }
     for (const [hash, blob] of blobs) {
       if (!hashes.has(hash)) await transaction.objectStore("files").put({ hash, blob }, [id, hash]);

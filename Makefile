@@ -56,6 +56,7 @@ dist-here: site
 bench: site bench/$(NODE_MODULES)
 	go build -o dist/ringside ./cmd/ringside
 	$(WITH_CHROMIUM) node bench/run.js
+	test -n "$(ONLY)" || go run ./bench/growth
 
 # To measure a real node too: make bench-wire FLAGS='-real 127.0.0.1:9042 -real-pid PID'
 bench-wire:

@@ -1,5 +1,5 @@
 // Runs in the browser: each database behind one interface, and the timed work.
-import { cqlSchema, inserts, newestThree, sqlSchema } from "./workload.js";
+import { cqlSchema, devices, fourShapes, inserts, newestThree, sqlSchema } from "./workload.js";
 
 const transactionRows = 1000;
 
@@ -84,6 +84,16 @@ export async function loadAndRead(name, factor) {
   const rows = inserts(100_000);
   const [load] = await timed(() => db.write(rows));
   return { load, read: await timedReads(db, newestThree(5000), rows.length - 1) };
+}
+
+/** Four shapes of statement in turn, which leave one row in each partition. @param {string} name */
+export async function mix(name) {
+  const db = await open(name, 1);
+  const statements = fourShapes(100_000);
+  const [ms] = await timed(() => db.write(statements));
+  const left = Number((await db.read(["SELECT count(*) FROM samples;"]))[0]?.[0]);
+  if (left !== devices) throw new Error(`${left} rows are left.`);
+  return { mix: ms };
 }
 
 /** @param {number} rows */

@@ -6,9 +6,13 @@ import { cqlSchema, inserts, newestThree } from "./workload.js";
 /** Runs in the page. From the choice of a file, or else from the page's start, until the last result is shown. */
 function watchForResult() {
   let began = 0;
-  addEventListener("change", () => {
- began = performance.now();
-}, true);
+  addEventListener(
+    "change",
+    () => {
+      began = performance.now();
+    },
+    true,
+  );
   const opened = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       if (!document.querySelector("[aria-label=Result]")?.textContent?.includes("event_time")) return;
@@ -35,7 +39,10 @@ export async function reopen(page, rows, form) {
   const file = await timeToOpen(page);
 
   // The tab notes its step when the work has been saved.
-  await page.waitForFunction((at) => Object.values(sessionStorage).some((note) => note.endsWith(at)), ` ${steps.length}`);
+  await page.waitForFunction(
+    (at) => Object.values(sessionStorage).some((note) => note.endsWith(at)),
+    ` ${steps.length}`,
+  );
   await page.addInitScript(watchForResult);
   await page.reload();
   const reload = await timeToOpen(page);

@@ -1,11 +1,12 @@
 // Measures Ringside beside sql.js and PGlite in one headless Chromium, and prints medians. `make bench` runs it.
-// ONLY=start, ONLY=databases or ONLY=frames measures one group of rows.
+// ONLY=start, statements, history, databases or frames measures one group of rows.
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { startServer } from "../tools/site-server.js";
+import { reopen } from "./history.js";
 import { measureStarts } from "./start.js";
 
 const rounds = Number(process.env.ROUNDS ?? 5);
@@ -93,14 +94,28 @@ function row(work, ours, others, note = "") {
 /** @param {string} figure @returns {[string, string][]} */
 const peers = (figure) => ["sql.js", "PGlite"].map((name) => [name, `${name} ${figure}`]);
 
-async function measureDatabases() {
+async function measureStatements() {
   // The databases take turns, so that a noisy spell falls on all of them.
   for (let round = 0; round < rounds; round++) {
     await measure("RF1", "loadAndRead", "ringside", 1);
     await measure("sql.js", "loadAndRead", "sql.js");
     await measure("RF3", "loadAndRead", "ringside", 3);
-    await measure("PGlite", "loadAndRead", "PGlite");
+    await measure("RF1", "mix", "ringside");
+    await measure("sql.js", "mix", "sql.js");
+    if (round < largeRounds) await measure("PGlite", "loadAndRead", "PGlite");
   }
+}
+
+/** @param {number} steps @param {number} times */
+async function measureHistory(steps, times) {
+  for (let round = 0; round < times; round++) {
+    for (const form of /** @type {const} */ (["steps", "script"])) {
+      await inNewPage(`${steps} ${form}`, "#/sandbox", (page) => reopen(page, steps, form));
+    }
+  }
+}
+
+async function measureDatabases() {
   for (let round = 0; round < largeRounds; round++) {
     await measure("generate small", "generate", 100_000);
     await measure("generate large", "generate", 1_000_000);
@@ -122,10 +137,21 @@ function startRows() {
   ]);
 }
 
-function databaseRows() {
+function statementRows() {
   row("100,000 INSERTs at RF 1", "RF1 load", peers("load"));
   row("The same at RF 3", "RF3 load", peers("load"));
+  row("100,000 statements of four shapes in turn", "RF1 mix", [["sql.js", "sql.js mix"]]);
   row("5,000 newest-three reads", "RF1 read", peers("read"));
+}
+
+/** @param {number} steps */
+function historyRows(steps) {
+  const history = `a history of ${steps.toLocaleString("en")} steps`;
+  row(`Reloading a page with ${history}`, `${steps} steps reload`, [["one script", `${steps} script reload`]]);
+  row(`Opening a file with ${history}`, `${steps} steps file`, [["one script", `${steps} script file`]]);
+}
+
+function databaseRows() {
   row("The slowest undo or redo with 100,000 rows", "travel slowest", []);
   row("The page's longest task during those, the load and a 100,000-row result", "travel blocked", []);
   const memory = `, ${Math.round(median("generate large megabytes"))} MB of memory`;
@@ -140,6 +166,11 @@ try {
   for (let round = 0; wants("start") && round < rounds; round++) {
     keep("start", await measureStarts(browser, server.address));
   }
+  if (wants("statements")) await measureStatements();
+  if (wants("history")) {
+    await measureHistory(3000, largeRounds);
+    await measureHistory(30_000, 1);
+  }
   if (wants("databases")) await measureDatabases();
   for (let round = 0; wants("frames") && round < largeRounds; round++) {
     await measureFrames("lesson", "#/lesson/atlasmart/1", "playLesson");
@@ -148,6 +179,8 @@ try {
   console.log(`Chromium ${browser.version()} on ${cpus().length} × ${cpus()[0]?.model}\n`);
   console.log("| Work | Ringside | Against |\n|---|---|---|");
   if (wants("start")) startRows();
+  if (wants("statements")) statementRows();
+  if (wants("history")) [3000, 30_000].forEach(historyRows);
   if (wants("databases")) databaseRows();
   const shares = `${smoothShare("lesson")} in lesson 1, ${smoothShare("large table")} with 100,000 rows`;
   if (wants("frames"))

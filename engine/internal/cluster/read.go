@@ -54,6 +54,8 @@ type reader struct {
 	// unread is the rest of the open partition, and missing is what each contact lacks of the page so far.
 	unread  row.Selection
 	missing [][]*row.Partition
+
+	partitionPlan plan
 }
 
 // read takes the partitions one after another, until the result is full. A scan is in scan.go.
@@ -82,7 +84,7 @@ func (rd *reader) ExpectedRows() (rows int) {
 }
 
 func (rd *reader) readPartition(level Consistency, key row.Key) error {
-	rd.plan = &plan{}
+	rd.plan = &rd.partitionPlan
 	if err := rd.route(rd.plan, level, rd.cmd.Table, key); err != nil {
 		return err
 	}

@@ -46,15 +46,14 @@ type interleaver struct {
 	// reads no further.
 	spent []int32
 	turns int
+	// room saves an allocation where the sources are few.
+	room [8]int32
 }
 
 func (v *interleaver) start(table *schema.Table, reversed bool, sources []*Stream) {
 	count := len(sources)
-	numbers := make([]int32, 2*count)
-	*v = interleaver{
-		table: table, reversed: reversed, inputs: make([]input, count), turns: count,
-		waiting: numbers[:0:count], spent: numbers[count:count],
-	}
+	v.table, v.reversed, v.inputs, v.turns = table, reversed, make([]input, count), count
+	v.waiting, v.spent = v.room[:0:4], v.room[4:4]
 	for i, source := range sources {
 		in := &v.inputs[i]
 		in.rows, in.turn = source.Rows, i

@@ -2,6 +2,7 @@ package row
 
 import (
 	"slices"
+	"sort"
 
 	"ringside/engine/internal/data/schema"
 )
@@ -80,9 +81,8 @@ func (p *Partition) Live(now int64) *Partition {
 // Stream reads the selected rows.
 func (p *Partition) Stream(selection Selection) *Stream {
 	return &Stream{Header: p.Header, Rows: selection.Each(func(s Slice) Iterator {
-		start, _ := slices.BinarySearchFunc(p.Rows, s.Start, p.compareTo)
-		end, _ := slices.BinarySearchFunc(p.Rows, s.End, p.compareTo)
-		return &rowList{rows: p.Rows[start:max(start, end)], reversed: selection.Reversed}
+		start := p.firstAfter(s.Start)
+		return &rowList{rows: p.Rows[start:max(start, p.firstAfter(s.End))], reversed: selection.Reversed}
 	})}
 }
 
@@ -93,8 +93,10 @@ func (p *Partition) Select(slices []Slice) *Partition {
 	return selected
 }
 
-func (p *Partition) compareTo(r *Row, position Position) int {
-	return ComparePositions(p.Table, r.Clustering.Position(), position)
+func (p *Partition) firstAfter(gap Position) int {
+	return sort.Search(len(p.Rows), func(i int) bool {
+		return ComparePositions(p.Table, p.Rows[i].Clustering.Position(), gap) >= 0
+	})
 }
 
 type rowList struct {

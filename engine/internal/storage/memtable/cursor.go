@@ -21,6 +21,10 @@ type cursor struct {
 	reversed bool
 	batch    []item
 	next     int
+
+	// Room for a short read, so that it takes one allocation.
+	first  [firstBatch]item
+	sought row.Row
 }
 
 func (c *cursor) Next() (*row.Row, error) {
@@ -43,24 +47,33 @@ func (c *cursor) refill() {
 			c.unread.Start = row.Position{Prefix: last, Side: row.After}
 		}
 	}
-	if cap(c.batch) < maxBatch {
-		c.batch = make([]item, 0, max(firstBatch, 4*cap(c.batch)))
+	if c.batch == nil {
+		c.batch = c.first[:]
+	} else if cap(c.batch) < maxBatch {
+		c.batch = make([]item, 0, 4*cap(c.batch))
 	}
 	c.batch, c.next = c.batch[:0], 0
+	from, to := c.unread.Start, c.unread.End
+	if c.reversed {
+		from, to = to, from
+	}
+	endRank := to.Rank(c.table)
 	take := func(i item) bool {
-		if !c.unread.Contains(c.table, i.Clustering) {
+		isAfter := i.rank > endRank || i.rank == endRank && row.ComparePositions(c.table, i.position(), to) > 0
+		if isAfter != c.reversed {
 			return false
 		}
 		c.batch = append(c.batch, i)
 		return len(c.batch) < cap(c.batch)
 	}
 	if c.reversed {
-		c.rows.DescendLessOrEqual(c.pivot(c.unread.End), take)
+		c.rows.DescendLessOrEqual(c.pivot(from), take)
 	} else {
-		c.rows.AscendGreaterOrEqual(c.pivot(c.unread.Start), take)
+		c.rows.AscendGreaterOrEqual(c.pivot(from), take)
 	}
 }
 
 func (c *cursor) pivot(p row.Position) item {
-	return newItem(c.table, &row.Row{Clustering: p.Prefix}, p.Side)
+	c.sought.Clustering = p.Prefix
+	return newItem(c.table, &c.sought, p.Side)
 }

@@ -25,20 +25,18 @@ type Memtable struct {
 	MinDeadline int64
 
 	table      *schema.Table
-	partitions *btree.BTreeG[entry]
+	partitions *btree.BTreeG[*partition]
 	rowLess    btree.LessFunc[item]
 	spareNodes *btree.FreeListG[item]
 	// owner identifies this memtable among its clones. A partition with the same owner is not shared, so it may be
 	// changed in place. Any other is copied first.
 	owner *byte
-}
-
-type entry struct {
-	key row.Key
-	*partition
+	// sought holds the key of a search, which would otherwise need an allocation.
+	sought partition
 }
 
 type partition struct {
+	key      row.Key
 	owner    *byte
 	deletion row.Stamp
 	static   item
@@ -68,7 +66,7 @@ func New(table *schema.Table) *Memtable {
 		MinTimestamp: math.MaxInt64,
 		MinDeadline:  math.MaxInt64,
 		table:        table,
-		partitions: btree.NewG(degree, func(a, b entry) bool {
+		partitions: btree.NewG(degree, func(a, b *partition) bool {
 			return a.key.Token < b.key.Token || a.key.Token == b.key.Token && string(a.key.Bytes) < string(b.key.Bytes)
 		}),
 		rowLess: func(a, b item) bool {
@@ -90,12 +88,20 @@ func (m *Memtable) Clone() *Memtable {
 // Partitions counts the partitions held.
 func (m *Memtable) Partitions() int { return m.partitions.Len() }
 
-// Has reports whether the memtable holds anything of a partition.
-func (m *Memtable) Has(key row.Key) bool { return m.partitions.Has(entry{key: key}) }
+// find is nil if the memtable has nothing of a partition.
+func (m *Memtable) find(key row.Key) *partition {
+	m.sought.key = key
+	found, _ := m.partitions.Get(&m.sought)
+	return found
+}
+
+// Has reports whether the memtable holds anything of a partition. It changes nothing, because clones of a store share
+// the memtable of its last compaction.
+func (m *Memtable) Has(key row.Key) bool { return m.partitions.Has(&partition{key: key}) }
 
 // RowsOf counts the rows held of one partition.
 func (m *Memtable) RowsOf(key row.Key) int {
-	if found, exists := m.partitions.Get(entry{key: key}); exists {
+	if found := m.find(key); found != nil {
 		return found.rows.Len()
 	}
 	return 0
@@ -124,19 +130,19 @@ func (m *Memtable) Apply(update *row.Partition, bytes int) {
 }
 
 func (m *Memtable) writable(key row.Key) *partition {
-	found, exists := m.partitions.Get(entry{key: key})
-	if exists && found.owner == m.owner {
-		return found.partition
+	found := m.find(key)
+	if found != nil && found.owner == m.owner {
+		return found
 	}
-	p := new(partition)
-	if exists {
-		*p = *found.partition
+	p := &partition{key: key}
+	if found != nil {
+		*p = *found
 		p.rows, p.ranges = p.rows.Clone(), p.ranges.clone()
 	} else {
 		p.rows = btree.NewWithFreeListG(degree, m.rowLess, m.spareNodes)
 	}
 	p.owner = m.owner
-	m.partitions.ReplaceOrInsert(entry{key: key, partition: p})
+	m.partitions.ReplaceOrInsert(p)
 	return p
 }
 
@@ -173,7 +179,7 @@ func (m *Memtable) merged(old, written item) item {
 
 // Read streams one partition, or returns nil if the memtable has none of it.
 func (m *Memtable) Read(key row.Key, selection row.Selection) *row.Stream {
-	if found, exists := m.partitions.Get(entry{key: key}); exists {
+	if found := m.find(key); found != nil {
 		return m.stream(found, selection)
 	}
 	return nil
@@ -181,10 +187,10 @@ func (m *Memtable) Read(key row.Key, selection row.Selection) *row.Stream {
 
 // Scan streams the partitions of a range.
 func (m *Memtable) Scan(keys *read.KeyRange, selection row.Selection) row.Scanner {
-	last := entry{key: keys.Start()}
+	last := &partition{key: keys.Start()}
 	return func() (stream *row.Stream, _ error) {
-		m.partitions.AscendGreaterOrEqual(last, func(e entry) bool {
-			if e.partition != last.partition && keys.Holds(e.key) {
+		m.partitions.AscendGreaterOrEqual(last, func(e *partition) bool {
+			if e != last && keys.Holds(e.key) {
 				last, stream = e, m.stream(e, selection)
 			}
 			return stream == nil && !keys.EndsBefore(e.key)
@@ -193,7 +199,7 @@ func (m *Memtable) Scan(keys *read.KeyRange, selection row.Selection) row.Scanne
 	}
 }
 
-func (m *Memtable) stream(e entry, selection row.Selection) *row.Stream {
+func (m *Memtable) stream(e *partition, selection row.Selection) *row.Stream {
 	return &row.Stream{
 		Header: row.Header{
 			Key: e.key, Deletion: e.deletion, Static: e.static.whole(),

@@ -102,7 +102,7 @@ func (c *Collector) Add(stream *row.Stream) error {
 		return err
 	}
 	covered := cmd.Selection
-	if fragment.StoppedAt != nil {
+	if fragment.StoppedAt != nil && len(fragment.Ranges) > 0 {
 		covered, _ = covered.Split(table, fragment.StoppedAt.Clustering)
 	}
 	fragment.Ranges = fragment.Ranges.Within(table, covered.Slices...)

@@ -85,9 +85,20 @@ func (t *SSTable) sampleBefore(key row.Key) int {
 	return t.summary[max(0, after-1)].offset
 }
 
+// skipTo passes the index entries with lower tokens without decoding them. It leaves any damage for EntryAt to report.
+func (t *SSTable) skipTo(token int64, offset int) int {
+	for {
+		start, err := t.index.read(offset, 4+8)
+		if err != nil || int64(binary.BigEndian.Uint64(start[4:])) >= token {
+			return offset
+		}
+		offset += 4 + int(binary.BigEndian.Uint32(start))
+	}
+}
+
 // Find looks a partition up in the index.
 func (t *SSTable) Find(key row.Key) (entry Entry, found bool, err error) {
-	for offset := t.sampleBefore(key); offset < len(t.index.bytes); offset = entry.next {
+	for offset := t.skipTo(key.Token, t.sampleBefore(key)); offset < len(t.index.bytes); offset = entry.next {
 		if entry, err = t.EntryAt(offset); err != nil {
 			return entry, false, err
 		}

@@ -56,16 +56,15 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	if len(found.sources) == 0 {
 		return emptyStream(key), nil
 	}
-	if passedEmpty && len(found.sources) == 1 && !found.byName {
+	if found.byName {
+		// Cassandra merges named rows in memory, and then reads them as one more source.
+		return r.skipUnqueried(found.sources[0], true), nil
+	}
+	if passedEmpty && len(found.sources) == 1 {
 		// Cassandra also merges an SSTable that lacks the key, and that can drop a tombstone: see row.ShadowMerged.
 		found.sources = append(found.sources, emptyStream(key))
 	}
-	merged := row.Merge(r.Table, selection.Reversed, found.sources...)
-	if found.byName {
-		// Cassandra merges named rows in memory, and then reads them as one more source.
-		merged = r.skipUnqueried(merged, true)
-	}
-	return merged, nil
+	return row.Merge(r.Table, selection.Reversed, found.sources...), nil
 }
 
 // canSettle reports whether the read may stop once it has a new enough version of each cell. That needs a query that

@@ -1,5 +1,5 @@
 // Measures Ringside beside sql.js and PGlite in one headless Chromium, and prints medians. `make bench` runs it.
-// ONLY=start, statements, history, databases or frames measures one group of rows.
+// ONLY=start, statements, history, large or frames measures one group of rows.
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { reopen } from "./history.js";
 import { measureStarts } from "./start.js";
 
 const rounds = Number(process.env.ROUNDS ?? 5);
-const largeRounds = Math.ceil(rounds / 2);
+const fewerRounds = Math.ceil(rounds / 2);
 
 /** @param {string} group */
 const wants = (group) => (process.env.ONLY ?? group) === group;
@@ -102,7 +102,7 @@ async function measureStatements() {
     await measure("RF3", "loadAndRead", "ringside", 3);
     await measure("RF1", "mix", "ringside");
     await measure("sql.js", "mix", "sql.js");
-    if (round < largeRounds) await measure("PGlite", "loadAndRead", "PGlite");
+    if (round < fewerRounds) await measure("PGlite", "loadAndRead", "PGlite");
   }
 }
 
@@ -115,14 +115,12 @@ async function measureHistory(steps, times) {
   }
 }
 
-async function measureDatabases() {
-  for (let round = 0; round < largeRounds; round++) {
-    await measure("generate small", "generate", 100_000);
-    await measure("generate large", "generate", 1_000_000);
-    await measure("travel", "travel");
-    await measure("narrow", "readWidePartition", 1000);
-    await measure("wide", "readWidePartition", 1_000_000);
-  }
+async function measureLargeTables() {
+  await measure("generate small", "generate", 100_000);
+  await measure("generate large", "generate", 1_000_000);
+  await measure("travel", "travel");
+  await measure("narrow", "readWidePartition", 1000);
+  await measure("wide", "readWidePartition", 1_000_000);
 }
 
 function startRows() {
@@ -151,7 +149,7 @@ function historyRows(steps) {
   row(`Opening a file with ${history}`, `${steps} steps file`, [["one script", `${steps} script file`]]);
 }
 
-function databaseRows() {
+function largeRows() {
   row("The slowest undo or redo with 100,000 rows", "travel slowest", []);
   row("The page's longest task during those, the load and a 100,000-row result", "travel blocked", []);
   const memory = `, ${Math.round(median("generate large megabytes"))} MB of memory`;
@@ -168,11 +166,11 @@ try {
   }
   if (wants("statements")) await measureStatements();
   if (wants("history")) {
-    await measureHistory(3000, largeRounds);
+    await measureHistory(3000, fewerRounds);
     await measureHistory(30_000, 1);
   }
-  if (wants("databases")) await measureDatabases();
-  for (let round = 0; wants("frames") && round < largeRounds; round++) {
+  if (wants("large")) await measureLargeTables();
+  if (wants("frames")) {
     await measureFrames("lesson", "#/lesson/atlasmart/1", "playLesson");
     await measureFrames("large table", "#/sandbox", "playOnLargeTable");
   }
@@ -181,7 +179,7 @@ try {
   if (wants("start")) startRows();
   if (wants("statements")) statementRows();
   if (wants("history")) [3000, 30_000].forEach(historyRows);
-  if (wants("databases")) databaseRows();
+  if (wants("large")) largeRows();
   const shares = `${smoothShare("lesson")} in lesson 1, ${smoothShare("large table")} with 100,000 rows`;
   if (wants("frames"))
     console.log(`| The stage's frames under 33 ms, with the processor slowed four times | ${shares} | |`);

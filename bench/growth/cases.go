@@ -114,7 +114,8 @@ var cases = []growthCase{
 		afterRows(insertRow, flush, "SELECT * FROM t WHERE p = 0 AND c IN (#) ORDER BY c DESC;")},
 	{"That `IN` at QUORUM", 6000,
 		afterRows(insertRow, "CONSISTENCY QUORUM;", "SELECT * FROM t WHERE p = 0 AND c IN (#);")},
-	{"`IN` on the partition key", 6000, afterRows(insertPartition, "", "SELECT * FROM t WHERE p IN (#);")},
+	{"`IN` on the partition key, in one SSTable", 6000,
+		afterRows(insertPartition, flush+"nodetool compact\n", "SELECT * FROM t WHERE p IN (#);")},
 	{"`IN` in an UPDATE", 6000, afterRows(insertRow, "", "UPDATE t SET v = 2 WHERE p = 0 AND c IN (#);")},
 	{"`IN` in a DELETE", 6000, afterRows(insertPartition, "", "DELETE FROM t WHERE p IN (#);")},
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	// commandsPerStep is how many commands run between two looks at the clock.
-	commandsPerStep = 16
+	commandsPerStep = 64
 	// cellsPerSlice keeps each reply small, because the engine packs it and the page unpacks it in one go.
 	cellsPerSlice = 20_000
 	// checkpointInterval is the work between two checkpoints of a catch-up, and so the most that an undo repeats.

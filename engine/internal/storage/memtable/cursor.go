@@ -27,6 +27,12 @@ type cursor struct {
 	sought row.Row
 }
 
+// seek starts on a slice.
+func (c *cursor) seek(slice row.Slice) row.Iterator {
+	c.unread, c.batch, c.next = slice, nil, 0
+	return c
+}
+
 func (c *cursor) Next() (*row.Row, error) {
 	if c.next == cap(c.batch) {
 		c.refill()

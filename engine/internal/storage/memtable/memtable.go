@@ -200,13 +200,12 @@ func (m *Memtable) Scan(keys *read.KeyRange, selection row.Selection) row.Scanne
 }
 
 func (m *Memtable) stream(e *partition, selection row.Selection) *row.Stream {
+	rows := &cursor{table: m.table, rows: e.rows, reversed: selection.Reversed}
 	return &row.Stream{
 		Header: row.Header{
 			Key: e.key, Deletion: e.deletion, Static: e.static.whole(),
 			Ranges: e.ranges.meeting(m.table, selection.RangeSlices()),
 		},
-		Rows: selection.Each(func(s row.Slice) row.Iterator {
-			return &cursor{table: m.table, rows: e.rows, unread: s, reversed: selection.Reversed}
-		}),
+		Rows: selection.Each(rows.seek),
 	}
 }

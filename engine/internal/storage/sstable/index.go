@@ -42,10 +42,12 @@ func (e *Entry) BlockAt(table *schema.Table, position row.Position) int {
 	if len(position.Prefix) == 0 && position.Side == row.Before {
 		return 0
 	}
-	return max(0, sort.Search(e.Blocks(), func(i int) bool {
-		first, _ := e.Block(i)
-		return row.ComparePositions(table, first.Position(), position) > 0
-	})-1)
+	return max(0, sort.Search(e.Blocks(), func(i int) bool { return e.startsAfter(table, i, position) })-1)
+}
+
+func (e *Entry) startsAfter(table *schema.Table, block int, position row.Position) bool {
+	first, _ := e.Block(block)
+	return row.ComparePositions(table, first.Position(), position) > 0
 }
 
 // Extent is a block's place in the data. Without a row index, all rows are block 0.

@@ -71,8 +71,8 @@ type blockReader struct {
 // seek moves on to a later slice. Within a block it goes on from where it is.
 func (b *blockReader) seek(slice row.Slice) row.Iterator {
 	b.slice = slice
-	if block := b.entry.BlockAt(b.table, slice.Start); block >= b.next {
-		b.next, b.decoder.Rest = block, nil
+	if b.next == 0 || b.next < b.entry.Blocks() && !b.entry.startsAfter(b.table, b.next, slice.Start) {
+		b.next, b.decoder.Rest = b.entry.BlockAt(b.table, slice.Start), nil
 	}
 	return b
 }

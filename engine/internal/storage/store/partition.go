@@ -214,7 +214,7 @@ func (p *partitionSources) canDefer(t *sstable.SSTable) bool {
 // that leaves nothing to ask for.
 func (p *partitionSources) settle(timestamp int64) bool {
 	isSettled := func(slice row.Slice) bool { return p.isSettled(slice.Start.Prefix, timestamp) }
-	if slices.ContainsFunc(p.unsettled.Slices, isSettled) {
+	if !p.named.IsEmpty() && slices.ContainsFunc(p.unsettled.Slices, isSettled) {
 		p.unsettled.Slices = slices.DeleteFunc(slices.Clone(p.unsettled.Slices), isSettled)
 	}
 	return len(p.unsettled.Slices) == 0 && p.newerCells(p.named.Static, schema.Static, timestamp)

@@ -41,12 +41,10 @@ test("work in slices", async (t) => {
 
   await t.test("the signals show their progress, are cancelled, and are measured again", async () => {
     await holdSlices(worker);
-    await screen.fromMenu("Result menu", "Signals");
+    await screen.result.getByText("Signals", { exact: true }).click();
     await progressOf("Measuring");
-    if (process.env.SHOT) await page.screenshot({ path: `${process.env.SHOT}/1.png` });
     await button(page, "Cancel").click();
     await shows(screen.result, "Measuring was cancelled");
-    if (process.env.SHOT) await page.screenshot({ path: `${process.env.SHOT}/2.png` });
     await button(page, "Measure again").click();
     await shows(screen.result, "2,000 rows");
   });

@@ -88,7 +88,8 @@ func TestACatchUpGivesTheAnswersAndStateOfItsSteps(t *testing.T) {
 	scripts := []string{table, "-- nothing", "SELEC 'é'", "/* open", "nodetool status", "EXIT\nSELEC;", "USE k"}
 	for i := range 20 {
 		scripts = append(scripts, fmt.Sprintf("%sINSERT INTO t (id) VALUES (%d);", strings.Repeat(" ", i), i),
-			fmt.Sprintf("SELECT id FROM t WHERE id = %d;", i*i), fmt.Sprintf("INSERT INTO t (id) VALUES (%d0);", 1<<(2*i)))
+			fmt.Sprintf("SELECT id FROM t WHERE id = %d;", i*i),
+			fmt.Sprintf("INSERT INTO t (id) VALUES (%d0);", 1<<(2*i)))
 	}
 	var lengths []int
 	for _, script := range scripts {

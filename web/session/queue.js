@@ -14,6 +14,8 @@ import { memoOf, travel } from "./travel.js";
 
 /** Work that is over sooner than this shows no progress. */
 const briefMs = 200;
+/** More new steps than this take long to save. They come from a file or a link, so they are shown first. */
+const mostStepsSavedFirst = 500;
 
 /** @type {Promise<unknown>} */
 let queue = loaded;
@@ -72,12 +74,13 @@ async function settle(wanted) {
 /** @param {Change} change */
 async function carryOut(change) {
   const after = await settle(await change(await settle(session.value)));
+  const savesFirst = !after.work || after.timeline.steps.length - after.work.steps <= mostStepsSavedFirst;
   const [drawn] = await Promise.all([
     sceneOf(after).then(
       (scene) => ({ scene, problem: "" }),
       (error) => ({ scene: after.scene, problem: error.message }),
     ),
-    autosave(after),
+    savesFirst && autosave(after),
   ]);
   batch(() => {
     const { results, event } = after.outcome;
@@ -86,6 +89,7 @@ async function carryOut(change) {
     session.value = { ...after, scene: drawn.scene, focus: { ...after.focus, ...drawn.scene?.query } };
     breakdown.value = drawn.problem;
   });
+  if (!savesFirst) autosave(after);
   return after;
 }
 

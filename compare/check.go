@@ -60,7 +60,7 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 	tally := Tally{Declared: map[string]int{}}
 	var requests []driver.Request
 	var places []int
-	for i, answer := range r.Answers {
+	for i, answer := range r.beforeFailedIndex() {
 		if answer == nil || !isCrash(answer.Error) {
 			requests, places = append(requests, r.Requests[i]), append(places, i)
 			continue
@@ -91,6 +91,17 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 		}
 	}
 	return tally, err
+}
+
+// beforeFailedIndex leaves out the answers from the first that shows that Cassandra has failed to build an index.
+func (r *Recording) beforeFailedIndex() []*driver.Answer {
+	end := slices.IndexFunc(r.Answers, func(a *driver.Answer) bool {
+		return a != nil && a.Error != nil && isBuilding(a.Error)
+	})
+	if end < 0 {
+		return r.Answers
+	}
+	return r.Answers[:end]
 }
 
 // isCrash takes a timeout for a crash, because one node that is up has no other reason to give no answer.

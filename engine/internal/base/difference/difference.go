@@ -20,7 +20,6 @@ const (
 	SystemTables      ID = "system-tables"
 	CompactStorage    ID = "compact-storage"
 	EnterpriseType    ID = "enterprise-type"
-	DecimalIndex      ID = "decimal-index"
 	ExactSearch       ID = "exact-search"
 	NaNOption         ID = "nan-option"
 	JSONOrder         ID = "json-order"
@@ -29,6 +28,7 @@ const (
 	UncheckedValue    ID = "unchecked-value"
 	OldCalendar       ID = "old-calendar"
 	EachQuorumCommit  ID = "each-quorum-commit"
+	AttachedFilter    ID = "attached-filter"
 	ViewTime          ID = "view-time"
 )
 

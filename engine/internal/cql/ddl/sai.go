@@ -55,12 +55,12 @@ func (c *Change) configureSAI(table *schema.Table, index *schema.Index) *fault.E
 			strings.Join(analysis, ", ")).Hintf("Leave out the options, or copy %s into a regular column.", column.Name)
 	}
 	t := termType(column.Type, index.Target)
+	if refusal := setTextOptions(index, t); refusal != nil {
+		return refusal
+	}
 	if t == types.Blob || t.IsScalar() && t.DSEOnly() != nil {
 		return fault.Invalid.Errorf("Unsupported type: %s", t).
 			Hintf("Leave out USING: a legacy index can match it with =.")
-	}
-	if refusal := setTextOptions(index, t); refusal != nil {
-		return refusal
 	}
 	if t.Kind == types.KindVector {
 		c.warn(vectorWarning)

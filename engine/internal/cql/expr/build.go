@@ -89,11 +89,6 @@ func (c *compiler) buildHint(hint *syntax.TypeHint, receiver string, t *types.Ty
 	}
 	const advice = "A type in brackets only says how to read a literal. To convert a value, use CAST(… AS type)."
 	inner := c.fit(hint.Operand, hinted)
-	if list, isList := hint.Operand.(*syntax.ListLiteral); isList && c.selection != nil &&
-		hinted.Kind == types.KindVector && len(list.Elements) != hinted.Dimension {
-		return operand{}, fault.Invalid.Errorf("Unable to create a vector selector of type %s from %d elements",
-			hinted, len(list.Elements)).Hintf("Every value of a vector has the same length.").At(hint.Offset())
-	}
 	if _, hasBraces := hint.Operand.(*syntax.MapLiteral); hasBraces && c.selection != nil &&
 		hinted.Kind == types.KindUDT && inner == noFit {
 		if _, unknown := literalElements(hint.Operand, receiver, hinted); unknown != nil {

@@ -106,7 +106,7 @@ func takesConstant(t *types.Type, kind syntax.ConstantKind) bool {
 }
 
 var plainTypes = [...]*types.Type{
-	syntax.Boolean: types.Boolean, syntax.UUID: types.UUID, syntax.Duration: types.Duration,
+	syntax.Boolean: types.Boolean, syntax.Duration: types.Duration,
 }
 
 func preferredType(kind syntax.ConstantKind, text string) *types.Type {
@@ -129,6 +129,11 @@ func preferredType(kind syntax.ConstantKind, text string) *types.Type {
 			return types.Double
 		}
 		return types.Decimal
+	case syntax.UUID:
+		if text[len("00000000-0000-")] == '1' {
+			return types.TimeUUID
+		}
+		return types.UUID
 	case syntax.Hex:
 		return types.TinyInt // Cassandra means a blob, but names the type of one byte.
 	default:

@@ -83,6 +83,13 @@ func (e *Env) Value(ref Ref) []byte {
 	return e.bound[ref]
 }
 
+func (e *Env) failWhenUsed(ref Ref, err error) {
+	if e.failures == nil {
+		e.failures = map[Ref]error{}
+	}
+	e.bound[ref], e.failures[ref] = nil, err
+}
+
 // Failure is the error of the first term that Value could not give. It comes before any later error.
 func (e *Env) Failure() error { return e.failure }
 

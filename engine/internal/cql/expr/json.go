@@ -36,7 +36,7 @@ func (s *Scope) JSONRow(term syntax.Term, defaultUnset bool) (first Ref, err err
 	}
 	*steps = append(*steps, func(e *Env) error {
 		value := e.Value(text)
-		if err := cmp.Or(e.Failure(), decodeRow(value, table, e.bound[start:])); err != nil {
+		if err := cmp.Or(e.Failure(), e.decodeRow(value, table, start)); err != nil {
 			return at(err, term)
 		}
 		return nil
@@ -45,7 +45,7 @@ func (s *Scope) JSONRow(term syntax.Term, defaultUnset bool) (first Ref, err err
 }
 
 // decodeRow sets the values of the columns that a JSON object names.
-func decodeRow(text []byte, table *schema.Table, values [][]byte) error {
+func (e *Env) decodeRow(text []byte, table *schema.Table, first Ref) error {
 	if IsAbsent(text) {
 		text = []byte("null")
 	}
@@ -68,7 +68,11 @@ func decodeRow(text []byte, table *schema.Table, values [][]byte) error {
 	failures := map[string]error{}
 	for i, column := range table.Columns {
 		if value, isGiven := given[column.Name]; isGiven {
-			if values[i], err = column.Type.FromJSON(value); err != nil {
+			ref := first + Ref(i)
+			e.bound[ref], err = column.Type.FromJSON(value)
+			if err != nil && slices.Contains(fault.From(err).Subject, types.WhenUsed) {
+				e.failWhenUsed(ref, err)
+			} else if err != nil {
 				failures[column.Name] = err
 			}
 		}

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -96,6 +97,10 @@ func fieldElements(
 
 func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type) (operand, error) {
 	elements, refusal := literalElements(term, receiver, t)
+	if list, isList := term.(*syntax.ListLiteral); isList && refusal != nil && c.selection != nil && takesList(t) {
+		refusal.Message = fmt.Sprintf("Unable to create a vector selector of type %s from %d elements",
+			t, len(list.Elements))
+	}
 	for i, element := range elements {
 		if element != nil && t.Kind != types.KindVector && !c.suits(element, t.ElementType(i)) {
 			return operand{}, c.elementMismatch(term, element, i, receiver, t)

@@ -19,7 +19,7 @@ func maskFunction(s *callSite) (*function, error) {
 	case "mask_replace":
 		form = append(form, "any")
 	case "mask_hash":
-		form = append(form, "["+anyText+"]")
+		form = append(form, "[text]")
 	case "mask_inner", "mask_outer":
 		form = []string{anyText, "int", "int", "[text]"}
 	}

@@ -131,10 +131,7 @@ func (s *Scope) late(compute computation) Ref {
 		if e.bound[ref], err = compute(e); err == nil || budget.IsRefusal(err) {
 			return err
 		}
-		if e.failures == nil {
-			e.failures = map[Ref]error{}
-		}
-		e.bound[ref], e.failures[ref] = nil, err
+		e.failWhenUsed(ref, err)
 		return nil
 	})
 	if s.isLate == nil {

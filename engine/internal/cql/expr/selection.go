@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 
 	"ringside/engine/internal/base/fault"
@@ -139,6 +140,10 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 	}
 	t, err := c.knownType(term)
 	if err != nil {
+		if of, isHinted := container(term).(*syntax.TypeHint); isHinted { // A fault of the literal comes first.
+			_, _, first := s.prepare(scope, of)
+			err = cmp.Or(first, err)
+		}
 		return ResultColumn{}, output{}, err
 	}
 	name := c.header(term)

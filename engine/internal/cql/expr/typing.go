@@ -100,6 +100,9 @@ func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 	case *syntax.TupleLiteral, *syntax.UserLiteral:
 		defer func(before error) { c.misplacedList = before }(c.misplacedList)
 	}
+	if list, isList := term.(*syntax.ListLiteral); isList && c.selection != nil && t.Kind == types.KindVector {
+		elements, err = list.Elements, nil // The length of a selector is checked when it is built.
+	}
 	if _, hasFields := term.(*syntax.UserLiteral); err != nil && (!hasFields || elements == nil) {
 		return noFit
 	}
@@ -151,6 +154,9 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 			c.scope.Differs(difference.DescendingColumn)
 		}
 		t, _ := c.accessType(term) // Building it reports the fault.
+		if t == nil {
+			return c.listPartType(term), nil
+		}
 		return t, nil
 	case *syntax.ListLiteral:
 		return c.collectionType(types.KindList, guess, term.Elements)
@@ -173,6 +179,18 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 		return types.TupleOf(components...), nil
 	}
 	return nil, nil
+}
+
+// listPartType is the type that Cassandra gives an element or a slice of a list, before it refuses to select one.
+func (c *compiler) listPartType(term syntax.Term) *types.Type {
+	list, _ := c.typeOf(container(term), false)
+	if _, isField := term.(*syntax.Field); isField || list == nil || list.Kind != types.KindList {
+		return nil
+	}
+	if _, isSlice := term.(*syntax.Slice); isSlice {
+		return list
+	}
+	return list.Params[0]
 }
 
 func (c *compiler) callType(term syntax.Term) (*types.Type, error) {

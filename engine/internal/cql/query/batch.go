@@ -69,8 +69,12 @@ func (c *Context) runBatch(b *batchPlan, plans []writePlan) (result *expr.Result
 	}); err != nil {
 		return nil, err
 	}
-	if b.kind == cluster.LoggedBatch {
+	switch b.kind {
+	case cluster.LoggedBatch:
 		c.warnOfNoGrace(writes)
+	case cluster.Counter:
+		dropDeletedIncrements(updates)
+	default:
 	}
 	if err := c.weighBatch(b.source, updates); err != nil || len(updates) == 0 {
 		return nil, err

@@ -3,9 +3,9 @@ package query
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
-	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
@@ -33,7 +33,7 @@ func (c *Context) weighBatch(b *syntax.Batch, updates []*row.Partition) error {
 	}
 	partitions, size := updates, int64(0)
 	if !updates[0].Table.HasCounters() { // Increments cannot be merged before a replica has applied them.
-		partitions = cluster.ByPartition(updates)
+		partitions = slices.Collect(maps.Values(joinUpdates(updates)))
 	}
 	for _, partition := range partitions {
 		size += int64(dataSize(partition))

@@ -115,7 +115,7 @@ func (c *condition) checkOperands(env *expr.Env) *fault.Error {
 			return refusal.Unlike(difference.UntestedCondition)
 		}
 		return refusal
-	case c.op == syntax.In:
+	case c.op == syntax.In, expr.IsUnset(value) && t.MultiCell() && c.looksInside():
 		return nil
 	case expr.IsUnset(value):
 		return invalid(c.offset, unsetInCondition).Hintf("Bind a value to compare with, or null.")
@@ -128,6 +128,8 @@ func (c *condition) checkOperands(env *expr.Env) *fault.Error {
 	}
 	return nil
 }
+
+func (c *condition) looksInside() bool { return c.op == syntax.Contains || c.op == syntax.ContainsKey }
 
 func collectionNoun(t *types.Type) string {
 	return [...]string{types.KindList: "list", types.KindSet: "set", types.KindMap: "map"}[t.Kind]
@@ -151,7 +153,7 @@ func (c *condition) prepareSubject(scope *expr.Scope, relation *syntax.Relation)
 		}
 		c.key, c.compared = scope.Known(fieldPath(field)), t.Params[field]
 		return name + "." + relation.Field.Name, nil
-	case c.op == syntax.Contains || c.op == syntax.ContainsKey:
+	case c.looksInside():
 		if refusal := restrict.CheckContains(c.column, c.op); refusal != nil {
 			return "", refusal
 		}
@@ -189,11 +191,15 @@ func (c *condition) holds(env *expr.Env, r *row.Row) bool {
 	if key != nil {
 		actual = c.element(actual, key)
 	}
-	switch c.op {
-	case syntax.Contains:
-		return (&read.Condition{Column: c.column, Operator: read.Contains, Value: values[0]}).Holds(actual)
-	case syntax.ContainsKey:
-		return (&read.Condition{Column: c.column, Operator: read.ContainsKey, Value: values[0]}).Holds(actual)
+	if c.looksInside() {
+		test := read.Condition{Column: c.column, Operator: read.Contains}
+		if c.op == syntax.ContainsKey {
+			test.Operator = read.ContainsKey
+		}
+		if !expr.IsUnset(values[0]) { // Cassandra takes an unset value as an empty one.
+			test.Value = values[0]
+		}
+		return test.Holds(actual)
 	}
 	return slices.ContainsFunc(values, func(v []byte) bool { return !expr.IsUnset(v) && c.compare(actual, v) })
 }

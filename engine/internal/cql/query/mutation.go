@@ -147,6 +147,11 @@ func (c *Context) appendUpdates(updates []*row.Partition, w *write) ([]*row.Part
 	if err := c.bindStamp(w); err != nil {
 		return nil, err
 	}
+	if w.readsRows() && c.Request.Consistency() == cluster.Any {
+		return nil, invalid(w.source.Offset(),
+			"Write operation require a read but consistency ANY is not supported on reads").
+			Hintf("This change of a list must read the list first. Choose another level, such as CONSISTENCY ONE.")
+	}
 	for _, key := range w.keys {
 		var current *row.Partition
 		var err error

@@ -94,19 +94,22 @@ func (s *selecting) bindCommand() (err error) {
 	}
 	cmd.Columns = slices.Clip(s.selection.Needs)
 	for i := range cmd.Filter {
-		if test := &cmd.Filter[i]; test.Index != nil && !test.Index.SAI && holdsDecimal(test.Column.Type) {
-			s.Request.Differs(difference.DecimalIndex)
-		}
-		column := cmd.Filter[i].Column
-		if isStatic(column) && column.Type.MultiCell() && !cmd.Filter[i].Attached && s.limit+s.PageSize > 0 {
-			s.Request.Differs(difference.StaticContains)
-		}
-		if !slices.Contains(cmd.Columns, column) {
+		s.noteDifferences(&cmd.Filter[i])
+		if column := cmd.Filter[i].Column; !slices.Contains(cmd.Columns, column) {
 			cmd.Columns = append(cmd.Columns, column)
 		}
 	}
 	s.pushLimits()
 	return nil
+}
+
+func (s *selecting) noteDifferences(test *read.Condition) {
+	switch t := test.Column.Type; {
+	case test.Attached && (t.Kind == types.KindVector || t == types.Inet && test.Operator != read.Equal):
+		s.Request.Differs(difference.AttachedFilter)
+	case !test.Attached && isStatic(test.Column) && t.MultiCell() && s.limit+s.PageSize > 0:
+		s.Request.Differs(difference.StaticContains)
+	}
 }
 
 // pushLimits passes on those limits that replicas can apply: the ones that count stored rows in stored order.
@@ -175,10 +178,6 @@ func (s *selecting) read(cmd *read.Command, visit read.Visit) error {
 	default:
 		return s.Request.Read(cmd, visit)
 	}
-}
-
-func holdsDecimal(t *types.Type) bool {
-	return t == types.Decimal || slices.ContainsFunc(t.Params, holdsDecimal)
 }
 
 func (s *selecting) isSorted() bool { return s.sortBy != nil || s.ranking != nil }

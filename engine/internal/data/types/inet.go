@@ -2,7 +2,6 @@ package types
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,14 +12,6 @@ import (
 
 // mappedPrefix starts an IPv4 address written as IPv6, which Java stores as four bytes.
 var mappedPrefix = []byte{10: 0xff, 11: 0xff}
-
-// AsIPv6 gives an IPv4 address the form ::ffff:a.b.c.d, and leaves any other value as it is.
-func AsIPv6(v []byte) []byte {
-	if len(v) != 4 {
-		return v
-	}
-	return slices.Concat(mappedPrefix, v)
-}
 
 func parseInet(s string) ([]byte, error) {
 	var v []byte

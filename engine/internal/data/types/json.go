@@ -79,8 +79,9 @@ func decodeValue(decoder *json.Decoder, depth int) (any, error) {
 	return object, nil
 }
 
-// NotAboutJSON is the subject of an error of FromJSON that Cassandra passes on without words about JSON.
-const NotAboutJSON = "value"
+// The subjects of errors of FromJSON. Cassandra passes one on without words about JSON, and perhaps only when it uses
+// the value.
+const NotAboutJSON, WhenUsed = "value", "use"
 
 // FromJSON makes a value of the type from what DecodeJSON returned. Any type may be given as a string.
 func (t *Type) FromJSON(value any) ([]byte, error) {
@@ -194,7 +195,7 @@ func (t *Type) fromJSONArray(items []any) ([]byte, error) {
 			return nil, err
 		}
 		if t.Kind == KindVector && item == "" && len(elements[i]) == 0 && !t.Params[0].IsText() {
-			return nil, fault.Invalid.Errorf("null is not supported inside vectors").About(NotAboutJSON).
+			return nil, fault.Invalid.Errorf("null is not supported inside vectors").About(NotAboutJSON, WhenUsed).
 				Hintf("Give every element a value.")
 		}
 		if item == nil && t.Kind != KindTuple {

@@ -84,7 +84,8 @@ func (t *Type) DSEOnly() *Type {
 
 // ReferencesDuration reports whether the type is or holds a duration, and so has no order.
 func (t *Type) ReferencesDuration() bool {
-	return t.Find(func(t *Type) bool { return t.Kind == KindDuration }) != nil
+	// Cassandra does not look inside a vector.
+	return t == Duration || t.Kind != KindVector && slices.ContainsFunc(t.Params, (*Type).ReferencesDuration)
 }
 
 // ReferencesUserType reports whether the type is or holds the named user type.

@@ -2,6 +2,7 @@ package types
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -21,7 +22,8 @@ func (t *Type) Validate(v []byte) ([]byte, error) {
 	case !t.IsScalar():
 		v, err := t.validateElements(v)
 		if err != nil {
-			return nil, fault.From(err).Unlike(difference.BytesWording)
+			refusal := fault.From(err)
+			return nil, refusal.Unlike(cmp.Or(refusal.Differs, difference.BytesWording))
 		}
 		return v, nil
 	case t.DSEOnly() != nil:
@@ -101,6 +103,9 @@ func (t *Type) validateElements(v []byte) ([]byte, error) {
 	elements, ok := t.split(v)
 	if !ok || len(v) == 0 {
 		return nil, t.malformed(v)
+	}
+	if t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) { // A null has another size than -1.
+		return nil, t.malformed(v).Unlike(difference.UncheckedValue)
 	}
 	changed := t.Kind == KindSet || t.Kind == KindMap
 	for i, element := range elements {

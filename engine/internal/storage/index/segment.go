@@ -45,7 +45,7 @@ func NewSegment(table *schema.Table, index *schema.Index) *Segment {
 	case schema.Whole:
 	}
 	less := func(a, b posting) bool {
-		order := compareTerms(index, termType, a.term, b.term)
+		order := termType.Compare(a.term, b.term)
 		if order == 0 {
 			order = a.key.Compare(b.key)
 		}
@@ -55,13 +55,6 @@ func NewSegment(table *schema.Table, index *schema.Index) *Segment {
 		return order < 0
 	}
 	return &Segment{Index: index, table: table, column: column, termType: termType, postings: btree.NewG(degree, less)}
-}
-
-func compareTerms(index *schema.Index, t *types.Type, a, b []byte) int {
-	if index.SAI && index.Target != schema.Entries {
-		return read.CompareAttached(t, a, b)
-	}
-	return t.Compare(a, b)
 }
 
 // Bytes estimates the memory that the segment takes.
@@ -166,7 +159,7 @@ func (s *Segment) strictly(c *read.Condition, visit func(posting)) func(posting)
 // between visits the terms from low to high inclusive. A nil bound is open.
 func (s *Segment) between(low, high []byte, visit func(posting)) {
 	each := func(p posting) bool {
-		inside := high == nil || compareTerms(s.Index, s.termType, p.term, high) <= 0
+		inside := high == nil || s.termType.Compare(p.term, high) <= 0
 		if inside {
 			visit(p)
 		}

@@ -94,20 +94,9 @@ func (c *Condition) compare(t *types.Type, a, b []byte) int {
 	if c.Index != nil {
 		a, b = c.Index.Analyze(a), c.Index.Analyze(b)
 	}
-	if c.Attached && (t.IsScalar() || c.Operator == Equal || c.Operator >= Contains) {
-		return CompareAttached(t, a, b)
-	}
-	return t.Compare(a, b)
-}
-
-// CompareAttached orders values as a storage-attached index does: addresses in their IPv6 form, and frozen values by
-// their bytes.
-func CompareAttached(t *types.Type, a, b []byte) int {
-	switch {
-	case t == types.Inet:
-		return bytes.Compare(types.AsIPv6(a), types.AsIPv6(b))
-	case !t.IsScalar():
-		return bytes.Compare(a, b)
+	isLegacy, isRange := c.Index != nil && !c.Index.SAI, c.Operator >= Less && c.Operator <= GreaterOrEqual
+	if isLegacy || c.Attached && !t.IsScalar() && !isRange {
+		return bytes.Compare(a, b) // So a search for the decimal 1.0 misses 1.00.
 	}
 	return t.Compare(a, b)
 }

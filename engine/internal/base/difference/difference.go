@@ -29,6 +29,7 @@ const (
 	OldCalendar       ID = "old-calendar"
 	EachQuorumCommit  ID = "each-quorum-commit"
 	AttachedFilter    ID = "attached-filter"
+	StaticIndex       ID = "static-index"
 	ViewTime          ID = "view-time"
 )
 

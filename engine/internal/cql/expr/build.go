@@ -99,7 +99,7 @@ func (c *compiler) buildHint(hint *syntax.TypeHint, receiver string, t *types.Ty
 	case inner == noFit && c.selection == nil:
 		return operand{}, fault.Invalid.Errorf("Cannot cast value %s to type %s", c.label(hint.Operand),
 			hinted.Qualified(hint.Type.Kind == syntax.TypeFrozen)).Hintf(advice).At(hint.Offset())
-	case inner == noFit || typeFit(hinted, t) == noFit:
+	case inner == noFit || typeFit(hinted, t) == noFit || c.freezesOtherwise(hinted, t):
 		if inner == noFit {
 			receiver, t = c.label(hint), hinted
 		}

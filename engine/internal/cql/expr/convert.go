@@ -23,6 +23,8 @@ func (l library) addCasts() {
 			switch from {
 			case types.Inet:
 				return []byte(types.JavaInet(args[0])), nil
+			case types.Date:
+				return []byte(types.JavaDate(args[0])), nil
 			case types.Timestamp:
 				return []byte(types.JavaTimestamp(types.Int64(args[0]), "T")), nil
 			}

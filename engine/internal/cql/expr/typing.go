@@ -69,6 +69,10 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 		return weakFit
 	case *syntax.Marker:
 		return weakFit
+	case *syntax.TypeHint:
+		if hinted, err := c.hintedType(term); err == nil && c.freezesOtherwise(hinted, t) {
+			return noFit
+		}
 	case *syntax.ListLiteral, *syntax.SetLiteral, *syntax.MapLiteral, *syntax.TupleLiteral, *syntax.UserLiteral:
 		return c.literalFit(term, t)
 	case *syntax.Call, *syntax.Binary, *syntax.Negation, *syntax.Cast:
@@ -190,7 +194,7 @@ func (c *compiler) listPartType(term syntax.Term) *types.Type {
 	if _, isSlice := term.(*syntax.Slice); isSlice {
 		return list
 	}
-	return list.Params[0]
+	return types.TimeUUID // That is the type of the paths of a list's cells.
 }
 
 func (c *compiler) callType(term syntax.Term) (*types.Type, error) {
@@ -243,6 +247,12 @@ func (c *compiler) hintedType(hint *syntax.TypeHint) (*types.Type, error) {
 		t = t.Freeze()
 	}
 	return t, err
+}
+
+// freezesOtherwise reports whether a hint names a frozen collection for one that is not, or the other way round.
+func (c *compiler) freezesOtherwise(hinted, receiver *types.Type) bool {
+	return c.selection == nil && hinted.IsCollection() && receiver.IsCollection() &&
+		hinted.MultiCell() != receiver.MultiCell()
 }
 
 // knownType is typeOf for a selector that has no receiver.

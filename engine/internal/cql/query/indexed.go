@@ -13,18 +13,25 @@ import (
 func checkIndexed(update *row.Partition) error {
 	for _, index := range update.Table.Indexes {
 		column := update.Table.Slots[index.Column]
-		for _, r := range append([]*row.Row{update.Static}, update.Rows...) {
-			for _, cell := range r.CellsOf(column) {
-				if size := indexedBytes(index, column, &cell); !index.SAI && size >= math.MaxUint16 {
-					return fault.Invalid.Errorf("Cannot index value of size %d for index %s on %s(%s) "+
-						"(maximum allowed size=%d)", size, index.Name, update.Table.FullName(), column.Name,
-						math.MaxUint16).
-						Hintf("Keep the long value in a column without an index, and index a hash of it.")
-				}
-			}
+		if size := longestIndexed(index, column, update); !index.SAI && size >= math.MaxUint16 {
+			return fault.Invalid.Errorf("Cannot index value of size %d for index %s on %s(%s) "+
+				"(maximum allowed size=%d)", size, index.Name, update.Table.FullName(), column.Name, math.MaxUint16).
+				Hintf("Keep the long value in a column without an index, and index a hash of it.")
 		}
 	}
 	return nil
+}
+
+func longestIndexed(index *schema.Index, column *schema.Column, update *row.Partition) (size int) {
+	for _, r := range append([]*row.Row{update.Static}, update.Rows...) {
+		if column.Kind == schema.Clustering && r != update.Static {
+			size = max(size, len(r.Clustering.Value(column.Position)))
+		}
+		for _, cell := range r.CellsOf(column) {
+			size = max(size, indexedBytes(index, column, &cell))
+		}
+	}
+	return size
 }
 
 func indexedBytes(index *schema.Index, column *schema.Column, cell *row.Cell) int {

@@ -202,15 +202,15 @@ func (p *preparer) prepareEdit(o *operation, a *syntax.Assignment) (err error) {
 	case t.Kind == types.KindList:
 		o.action = removeValues
 	default:
-		o.action, t = removeKeys, types.SetOf(t.Params[0])
+		o.action = removeKeys
+		if t.Kind == types.KindMap {
+			t = types.SetOf(t.Params[0]).Freeze()
+		}
 		//nolint:misspell // Cassandra's spelling
 		refusal = "Value for a map substraction has to be a set, but was: '%s'"
 	}
 	o.value, err = p.scope.Term(a.Value, o.column.Name, t)
-	// Cassandra takes the keys as a frozen set.
-	hint, isHinted := a.Value.(*syntax.TypeHint)
-	isUnfrozen := isHinted && o.action == removeKeys && hint.Type.Kind != syntax.TypeFrozen
-	if (err != nil || isUnfrozen) && o.column.Type.Kind == types.KindMap && !budget.IsRefusal(err) {
+	if err != nil && o.column.Type.Kind == types.KindMap && !budget.IsRefusal(err) {
 		return invalid(a.Value.Offset(), refusal, syntax.Quoted(a.Value)).
 			Hintf("%s is a %s. Add entries with + {key: value}, and remove them with - {key}.",
 				o.column.Name, o.column.Type)

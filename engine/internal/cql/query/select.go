@@ -82,7 +82,7 @@ func (s selectPreparer) restrict() (err error) {
 func (s selectPreparer) prepareSelection() (err error) {
 	s.selection, err = expr.NewSelection(s.scope, s.statement.Selectors, s.statement.JSON)
 	if err == nil {
-		s.where.SelectsStatics = slices.ContainsFunc(s.selection.Needs, isStatic)
+		s.where.Selected = s.selection.Needs
 	}
 	return err
 }

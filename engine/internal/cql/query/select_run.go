@@ -107,6 +107,8 @@ func (s *selecting) noteDifferences(test *read.Condition) {
 	switch t := test.Column.Type; {
 	case test.Attached && (t.Kind == types.KindVector || t == types.Inet && test.Operator != read.Equal):
 		s.Request.Differs(difference.AttachedFilter)
+	case !test.Attached && test.Index != nil && isStatic(test.Column) && !s.where.Scans() && s.where.HasClustering():
+		s.Request.Differs(difference.StaticIndex)
 	case !test.Attached && isStatic(test.Column) && t.MultiCell() && s.limit+s.PageSize > 0:
 		s.Request.Differs(difference.StaticContains)
 	}
@@ -119,9 +121,6 @@ func (s *selecting) pushLimits() {
 		cmd.Limit, cmd.PerPartitionLimit = s.limit, s.perPartitionLimit
 	}
 	if s.sortBy != nil {
-		if cmd.Limit > 0 && (cmd.PerPartitionLimit == 0 || cmd.Limit < cmd.PerPartitionLimit) {
-			cmd.PerPartitionLimit = cmd.Limit
-		}
 		cmd.Limit = 0
 	}
 	if s.statement.Distinct {
@@ -175,9 +174,30 @@ func (s *selecting) read(cmd *read.Command, visit read.Visit) error {
 	case s.ranking != nil:
 		s.Request.Differs(difference.ExactSearch)
 		return s.Request.ReadAt(rankingLevel(s.Request.Consistency()), cmd, visit)
+	case len(cmd.Keys) > 1 && s.Request.Consistency().IsSerial() && s.isPaged():
+		return s.readEach(*cmd, visit)
 	default:
 		return s.Request.Read(cmd, visit)
 	}
+}
+
+// isPaged reports whether Cassandra reads through a pager, which asks for one partition after another.
+func (s *selecting) isPaged() bool {
+	limit := int(s.numberOr(s.limitTerm, 0))
+	return s.grouping != nil || s.PageSize > 0 && (limit == 0 || limit > s.PageSize)
+}
+
+func (s *selecting) readEach(cmd read.Command, visit read.Visit) (err error) {
+	keys, limit, count, more := cmd.Keys, cmd.Limit, 0, true
+	for i := 0; i < len(keys) && more && err == nil && (limit == 0 || count < limit); i++ {
+		one := cmd
+		one.Keys, one.Limit = keys[i:i+1], max(limit-count, 0)
+		err = s.Request.Read(&one, func(key row.Key, static, r *row.Row) bool {
+			count, more = count+1, visit(key, static, r)
+			return more
+		})
+	}
+	return err
 }
 
 func (s *selecting) isSorted() bool { return s.sortBy != nil || s.ranking != nil }

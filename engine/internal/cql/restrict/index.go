@@ -33,8 +33,7 @@ func saiRanges(t *types.Type) bool {
 // answers reports whether an index can find the rows that pass a restriction on one of its columns.
 func answers(index *schema.Index, r *restriction, column *schema.Column) bool {
 	switch {
-	case index.Column != column.ID || index.Target != r.target() || r.op == syntax.In ||
-		index.SAI && column.Type.Kind == types.KindVector:
+	case index.Column != column.ID || index.Target != r.target() || r.op == syntax.In:
 		return false
 	case r.op.IsRange():
 		return index.SAI && saiRanges(column.Type)

@@ -53,6 +53,8 @@ func CheckKeySize(columns []*schema.Column, values [][]byte) *fault.Error {
 	}
 }
 
+func isTooLong(value []byte) bool { return len(value) > math.MaxUint16 }
+
 // appendKeyValues adds a restriction's values, and refuses those that a key cannot have.
 func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][]byte, error) {
 	start := len(to)
@@ -64,6 +66,8 @@ func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][
 			if value == nil && r.relation.Subject == syntax.OnTuple &&
 				(r.relation.Op == syntax.Eq || len(r.relation.Values) == 1) {
 				refusal.Message = "Invalid null value for column " + column.Name
+			} else if value == nil && r.relation.Subject == syntax.OnTuple && r.op == syntax.In {
+				refusal.Message = "Invalid null value in condition for columns: [" + Joined(r.columns) + "]"
 			}
 			return nil, w.Mark(refusal, expr.Absence(value), column).At(r.relation.Offset())
 		}
@@ -143,6 +147,9 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 	for i := range count {
 		key := values[i*len(columns):][:len(columns)]
 		if err := CheckKeySize(columns, key); err != nil {
+			if long := slices.IndexFunc(values, isTooLong); long >= 0 && len(columns) == 1 { // That is checked first.
+				return nil, CheckKeySize(columns, values[long:long+1]).At(w.partition[0].relation.Offset())
+			}
 			// A read checks that its key is not empty only if it has rows to look for.
 			if w.Purpose == Select && len(key) == 1 && len(key[0]) == 0 {
 				if selected, other := w.Slices(env, nil); other != nil || len(selected) == 0 && w.DropsEmptyRead() {
@@ -159,10 +166,14 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 	return keys, nil
 }
 
-// DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. It still reads static columns.
+// DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. It still reads the static columns
+// that the query uses, or all of them if the query uses only the key.
 func (w *Where) DropsEmptyRead() bool {
-	isStatic := func(r restriction) bool { return r.column().Kind == schema.Static }
-	return !w.SelectsStatics && !slices.ContainsFunc(w.others, isStatic) || !w.areNamed(w.table.Clustering)
+	cells := slices.DeleteFunc(append(columnsOf(w.others), w.Selected...), (*schema.Column).IsKey)
+	readsStatics := slices.ContainsFunc(w.table.Static, func(static *schema.Column) bool {
+		return len(cells) == 0 || slices.Contains(cells, static)
+	})
+	return !readsStatics || !w.areNamed(w.table.Clustering)
 }
 
 // Slices fills an empty list with the runs of rows that the clause selects in each partition, in stored order. Do

@@ -42,8 +42,8 @@ type Statement struct {
 // Where is a WHERE clause that has passed the rules. No run changes it: each gives its values in an expr.Env.
 type Where struct {
 	Statement
-	// SelectsStatics is set once the SELECT list has been prepared.
-	SelectsStatics bool
+	// Selected is set once the SELECT list has been prepared.
+	Selected []*schema.Column
 
 	table *schema.Table
 	// all has the restrictions in the order of table.Columns. The other three are its parts, by kind of column.

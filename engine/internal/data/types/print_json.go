@@ -11,6 +11,8 @@ func (t *Type) appendJSONScalar(out, v []byte) []byte {
 		return append(out, t.Plain(v)...)
 	case t == Timestamp:
 		return AppendJSONString(out, JavaTimestamp(Int64(v), " "))
+	case t == Date:
+		return AppendJSONString(out, JavaDate(v))
 	case t == Duration && PeriodOf(v) == Period{}:
 		return append(out, `""`...)
 	case t == Inet:

@@ -54,6 +54,15 @@ func JavaTimestamp(millis int64, beforeTime string) string {
 	return fmt.Sprintf("%s%04d%s", sign, year, at.Format("-01-02"+beforeTime+"15:04:05.000Z"))
 }
 
+// JavaDate is how Cassandra writes a date in JSON and in a cast.
+func JavaDate(v []byte) string {
+	text := dateText(v)
+	if len(text) > len(time.DateOnly) && text[0] != '-' {
+		return "+" + text
+	}
+	return text
+}
+
 func dateText(v []byte) string {
 	return time.UnixMilli(Days(v) * MillisPerDay).UTC().Format(time.DateOnly)
 }

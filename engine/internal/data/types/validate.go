@@ -71,7 +71,7 @@ func (t *Type) flaw(v []byte) string {
 	case t == Time && uint64(Int64(v)) >= uint64(nanosPerDay):
 		return fmt.Sprint("Input long out of bounds: ", Int64(v))
 	case t == TimeUUID && uuidVersion(v) != 1:
-		return fmt.Sprintf("Invalid version for TimeUUID type: 0x%x", uuidVersion(v))
+		return fmt.Sprintf("Invalid version for TimeUUID type: 0x%x", v[0]>>4) // Cassandra prints the wrong digit.
 	case t == Duration:
 		return durationFlaw(v)
 	case t == ASCII:

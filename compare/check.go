@@ -60,15 +60,12 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 	tally := Tally{Declared: map[string]int{}}
 	var requests []driver.Request
 	var places []int
-	for i, answer := range r.beforeFailedIndex() {
+	for i, answer := range r.Answers {
 		if answer == nil || !isCrash(answer.Error) {
 			requests, places = append(requests, r.Requests[i]), append(places, i)
 			continue
 		}
 		tally.Crashes++
-		if strings.HasPrefix(answer.Error.Class(), "Write") {
-			break // A part of that write may have been stored.
-		}
 	}
 	answers, err := ringside.Answer(requests)
 	for n, own := range answers {
@@ -93,22 +90,11 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 	return tally, err
 }
 
-// beforeFailedIndex leaves out the answers from the first that shows that Cassandra has failed to build an index.
-func (r *Recording) beforeFailedIndex() []*driver.Answer {
-	end := slices.IndexFunc(r.Answers, func(a *driver.Answer) bool {
-		return a != nil && a.Error != nil && isBuilding(a.Error)
-	})
-	if end < 0 {
-		return r.Answers
-	}
-	return r.Answers[:end]
-}
-
 // isCrash takes a timeout for a crash, because one node that is up has no other reason to give no answer.
 func isCrash(e *driver.Error) bool {
 	return e != nil && (slices.Contains([]string{"ServerError", "Protocol", "WriteTimeout", "ReadTimeout"},
 		e.Class()) ||
-		strings.Contains(e.Message, "UNKNOWN from") ||
+		strings.Contains(e.Message, "UNKNOWN from") || isBuilding(e) ||
 		e.Class() == "Invalid" && len(e.Details) > 0) // The message was too long for its frame.
 }
 

@@ -35,7 +35,7 @@ func RecordTwice(cassandra Server, work Work) (*Recording, error) {
 		return nil, err
 	}
 	again, err := cassandra.Answer(work.Requests)
-	for i, answer := range again {
+	for i, answer := range again[:min(len(again), len(first.Answers))] {
 		if answer.String() != first.Answers[i].String() {
 			first.Answers[i] = nil
 		}

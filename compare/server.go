@@ -21,7 +21,8 @@ const (
 // Server is the address of one node of either kind.
 type Server string
 
-// Answer removes the keyspaces and roles of earlier work, and then sends the requests on a new connection.
+// Answer removes the keyspaces and roles of earlier work, and then sends the requests on a new connection. It
+// stops at a write that has failed inside the server and may be partly stored, or at an index that is never built.
 func (s Server) Answer(requests []driver.Request) ([]*driver.Answer, error) {
 	if err := s.Clear(); err != nil {
 		return nil, err
@@ -53,6 +54,9 @@ func (s Server) Answer(requests []driver.Request) ([]*driver.Answer, error) {
 			use = request
 		}
 		steady(answers[i])
+		if e := answers[i].Error; isCrash(e) && (strings.HasPrefix(e.Class(), "Write") || isBuilding(e)) {
+			return answers[:i+1], nil
+		}
 	}
 	return answers, nil
 }

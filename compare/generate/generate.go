@@ -72,6 +72,9 @@ func (g *generator) request() (r driver.Request) {
 func (g *generator) mistype(text string) string {
 	words := strings.Split(text, " ")
 	at := g.IntN(len(words))
+	if strings.HasSuffix(words[at], ":") {
+		return text // Another key could repeat one that the map has.
+	}
 	words[at] = pick(g, "", words[at]+" "+words[at], pick(g, words...), pick(g, "OR", "NOT", ",", "(", "*", "select"))
 	return strings.Join(words, " ")
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 func (g *generator) read(t *table) string {
@@ -94,6 +95,9 @@ func (g *generator) selection(t *table, grouped bool) string {
 			if typ != nil {
 				text, typ = g.derived(text, typ)
 			}
+		}
+		if strings.HasPrefix(text, "{") && slices.Contains(t.clustering, c) {
+			text = c.name // After a set of a DESC column, Cassandra sorts some sets backwards until it restarts.
 		}
 		return text + g.maybe(8, " AS "+pick(g, "x", `"Y"`))
 	})

@@ -110,6 +110,9 @@ func readValues(body *frame.Body, named bool) (values []any, names []string) {
 
 // putInOrder gives each marker the value with its name. A ? has the name of its column.
 func (p *parameters) putInOrder(variables []query.Column) error {
+	if p.names == nil {
+		return nil
+	}
 	given := make(map[string]any, len(p.names))
 	for i, name := range slices.Backward(p.names) {
 		given[name] = p.Values[i]

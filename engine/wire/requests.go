@@ -22,7 +22,8 @@ func (c *connection) query(body *frame.Body) error {
 	if p.Statement, err = c.server.parse(p.keyspace, text, len(p.Values) > 0); err != nil {
 		return c.refused(p.keyspace, text, err)
 	}
-	if p.names != nil {
+	// A fault of the statement comes before a wrong number of values.
+	if p.names != nil || len(p.Values) != len(p.Statement.Command.Markers) {
 		form := c.server.cluster.Describe(p.Statement)
 		if form.Refusal != nil {
 			return c.refused(p.keyspace, text, form.Refusal)

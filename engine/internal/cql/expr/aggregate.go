@@ -185,9 +185,9 @@ type floatSum struct {
 	typ               *types.Type
 	average           bool
 	sum, compensation float64
-	// shrunk is the plain sum divided by shrink, which cannot overflow.
-	shrunk float64
-	count  int64
+	// shrunk is the plain sum divided by shrink, which cannot overflow, and lost is what its rounding has left out.
+	shrunk, lost float64
+	count        int64
 }
 
 const shrink = 1 << 64
@@ -197,7 +197,10 @@ func (s *floatSum) add(v []byte) error {
 	term := f - s.compensation
 	next := s.sum + term
 	s.sum, s.compensation = next, next-s.sum-term
-	s.shrunk += float64(f / shrink)
+	part := f / shrink
+	grown := s.shrunk + part
+	added := grown - s.shrunk
+	s.shrunk, s.lost = grown, s.lost+(s.shrunk-(grown-added))+(part-added)
 	s.count++
 	return nil
 }
@@ -209,7 +212,11 @@ func (s *floatSum) result() ([]byte, error) {
 	}
 	total := (s.sum + s.compensation) / divisor
 	if math.IsNaN(total) || math.IsInf(total, 0) {
-		total = s.shrunk / divisor * shrink
+		total = s.shrunk / divisor
+		if rest := math.FMA(-total, divisor, s.shrunk) + s.lost; !math.IsNaN(rest) {
+			total += rest / divisor
+		}
+		total *= shrink
 	}
 	return number{types.Double, types.DoubleValue(total)}.to(s.typ)
 }

@@ -69,6 +69,16 @@ func (l library) addOperator(op byte, result, left, right *types.Type, apply ope
 	}, result, left, right)
 }
 
+// Add is + on two numbers or texts of one type.
+func Add(e *Env, t *types.Type, a, b []byte) ([]byte, error) {
+	overloads := builtins()["+"]
+	f := overloads[slices.IndexFunc(overloads, func(f *function) bool { return f.params[0] == t && f.params[1] == t })]
+	if err := e.Budget.Spend(f.steps([][]byte{a, b})); err != nil {
+		return nil, err
+	}
+	return f.call(e, [][]byte{a, b})
+}
+
 // failure reports what went wrong inside a function, after a prefix. A Limit stays as it is.
 func failure(cause error, prefix string, args ...any) error {
 	known := fault.From(cause)

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -118,12 +119,17 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 	if c.selection != nil {
 		want = nil
 	}
+	f, err := c.resolve(term, want)
 	if cast, isCast := term.(*syntax.Cast); isCast && c.selection != nil {
-		if _, err := c.knownType(cast.Operand); err != nil {
-			return operand{}, err
+		// A fault of the operand comes first.
+		if t, first := c.knownType(cast.Operand); first != nil {
+			err = first
+		} else if err != nil {
+			trial := compiler{scope: c.scope.Trial(), selection: &Selection{table: c.selection.table}}
+			_, first = trial.build(cast.Operand, receiver, t)
+			err = cmp.Or(first, err)
 		}
 	}
-	f, err := c.resolve(term, want)
 	switch {
 	case err != nil:
 		return operand{}, err

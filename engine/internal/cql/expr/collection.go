@@ -1,9 +1,7 @@
 package expr
 
 import (
-	"bytes"
 	"math"
-	"slices"
 	"strings"
 
 	"ringside/engine/internal/base/fault"
@@ -29,9 +27,6 @@ func mapFunction(s *callSite) (*function, error) {
 		half := make([][]byte, len(entries)/2)
 		for i := range half {
 			half[i] = entries[2*i+first]
-		}
-		if first == 0 && t.Params[0] == types.Decimal {
-			slices.SortFunc(half, bytes.Compare) // Cassandra sorts these keys again, by their bytes.
 		}
 		return result.Pack(half), nil
 	}}, nil

@@ -1,9 +1,9 @@
 package expr
 
 import (
-	"cmp"
 	"slices"
 
+	"ringside/engine/internal/base/budget"
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
@@ -30,14 +30,23 @@ func (s *Scope) JSONRow(term syntax.Term, defaultUnset bool) (first Ref, err err
 			s.Known(nil)
 		}
 	}
-	steps := &s.steps
-	if s.isLate[text] {
+	steps, isLate := &s.steps, s.isLate[text]
+	if isLate {
 		steps = &s.lateSteps
 	}
 	*steps = append(*steps, func(e *Env) error {
-		value := e.Value(text)
-		if err := cmp.Or(e.Failure(), e.decodeRow(value, table, start)); err != nil {
-			return at(err, term)
+		value, err := operand{ref: text}.get(e)
+		if err == nil {
+			err = e.decodeRow(value, table, start)
+		}
+		if err == nil {
+			return nil
+		}
+		if err = at(err, term); !isLate || budget.IsRefusal(err) {
+			return err
+		}
+		for i := range table.Columns {
+			e.failWhenUsed(start+Ref(i), err)
 		}
 		return nil
 	})

@@ -63,8 +63,8 @@ func (c *Context) aimConditional(writes []write) error {
 				Hintf("The token() relation excludes the key. Leave it out.")
 		}
 		if err := c.aimAtRows(w); err != nil {
-			if refusal := fault.From(err); slices.Contains(refusal.Subject, restrict.KeyTooLong) {
-				return refusal.Unlike(difference.UncheckedValue)
+			if restrict.IsKeyTooLong(err) {
+				return fault.From(err).Unlike(difference.UncheckedValue)
 			}
 			return err
 		}

@@ -105,12 +105,11 @@ func (e *editor) apply(o *operation, key, value []byte) error {
 				e.put(column, cell.Path, nil)
 			}
 		}
-	case recompute:
-		r, formula := e.editedRow(), o.formula.Project(&e.env)
-		values, err := formula.Row(e.key, r, r)
-		if err == nil && values[0] != nil {
-			e.put(column, nil, values[0])
-			err = e.Request.Budget().Hold(len(values[0]))
+	case addToValue:
+		sum, err := expr.Add(&e.env, t, e.editedRow().Value(column), value)
+		if err == nil && sum != nil {
+			e.put(column, nil, sum)
+			err = e.Request.Budget().Hold(len(sum))
 		}
 		return err
 	}

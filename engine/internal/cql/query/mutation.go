@@ -141,7 +141,9 @@ const updateBytes = 512
 
 // appendUpdates adds an unconditional write's update of each of its partitions.
 func (c *Context) appendUpdates(updates []*row.Partition, w *write) ([]*row.Partition, error) {
-	if err := c.aimAtRows(w); err != nil || len(w.slices) == 0 {
+	if err := c.aimAtRows(w); len(w.keys) == 0 && restrict.IsKeyTooLong(err) {
+		return updates, nil // Cassandra checks the length for each partition.
+	} else if err != nil || len(w.slices) == 0 {
 		return updates, err
 	}
 	if err := c.bindStamp(w); err != nil {

@@ -31,8 +31,8 @@ const (
 	setIndex
 	deleteIndex
 	removeValues
-	// recompute sets the column to formula, worked out from the row.
-	recompute
+	// addToValue is c = c + v on a number or text, which a conditional write can do because it reads the row.
+	addToValue
 )
 
 // operation is one change to one column.
@@ -40,7 +40,6 @@ type operation struct {
 	column     *schema.Column
 	action     action
 	key, value expr.Ref
-	formula    *expr.Selection
 	offset     int
 }
 
@@ -69,7 +68,7 @@ func (p *preparer) prepareAssignment(o *operation, a *syntax.Assignment, conditi
 	case t == types.Counter:
 		return p.prepareIncrement(o, a)
 	case !t.IsCollection():
-		return p.prepareFormula(o, a)
+		o.action = addToValue
 	default:
 		return p.prepareEdit(o, a)
 	}
@@ -150,7 +149,7 @@ func (p *preparer) prepareElement(o *operation, key syntax.Term, onList action) 
 		noun = "set element"
 	}
 	o.key, err = p.scope.CheckedTerm(key, receiver, t, func(value []byte) error {
-		if !expr.IsAbsent(value) || expr.IsUnset(value) && o.action == deleteIndex {
+		if !expr.IsAbsent(value) || expr.IsUnset(value) && (o.action == deleteIndex || isSet) {
 			return nil
 		}
 		return invalid(key.Offset(), "Invalid %s %s", expr.Absence(value), noun).
@@ -175,19 +174,6 @@ func (p *preparer) prepareIncrement(o *operation, a *syntax.Assignment) (err err
 			return nil
 		}
 	})
-	return err
-}
-
-// prepareFormula prepares c = c + v on a number or text, which a conditional write can do because it reads the row.
-func (p *preparer) prepareFormula(o *operation, a *syntax.Assignment) (err error) {
-	o.value, err = p.scope.Term(a.Value, o.column.Name, o.column.Type)
-	if err != nil {
-		return err
-	}
-	addend := &syntax.TypeHint{Type: &syntax.TypeExpr{Name: o.column.Type.Name}, Operand: a.Value}
-	sum := &syntax.Binary{Pos: a.Column.Pos, Op: '+', Left: &syntax.Column{Name: o.column.Name}, Right: addend}
-	o.action = recompute
-	o.formula, err = expr.NewSelection(p.scope, []syntax.Selector{{Term: sum}}, false)
 	return err
 }
 

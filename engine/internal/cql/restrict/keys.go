@@ -28,8 +28,12 @@ func CheckKeyValue(column *schema.Column, value []byte) *fault.Error {
 	}
 }
 
-// KeyTooLong is the subject of the refusal of such a key.
-const KeyTooLong = "key length"
+const keyLength = "key length"
+
+// IsKeyTooLong recognises that refusal of CheckKeySize.
+func IsKeyTooLong(err error) bool {
+	return err != nil && slices.Contains(fault.From(err).Subject, keyLength)
+}
 
 // CheckKeySize refuses the values of a partition key or clustering key that cannot be stored.
 func CheckKeySize(columns []*schema.Column, values [][]byte) *fault.Error {
@@ -47,7 +51,7 @@ func CheckKeySize(columns []*schema.Column, values [][]byte) *fault.Error {
 	case size > math.MaxUint16:
 		return fault.Invalid.Errorf("Key length of %d is longer than maximum of %d", size, math.MaxUint16).
 			Hintf("Keep the long value in a regular column, and put a hash of it or an id in %s.", Group(columns)).
-			About(KeyTooLong)
+			About(keyLength)
 	default:
 		return nil
 	}

@@ -142,7 +142,7 @@ func (w *Where) tokensAllow(env *expr.Env, key row.Key) bool {
 
 // Range is the part of the ring that the token relations leave, or nil if they leave nothing.
 func (w *Where) Range(env *expr.Env) *read.KeyRange {
-	keys := read.WholeRing()
+	keys, isEmpty := read.WholeRing(), false
 	for _, bound := range w.tokens {
 		lower, upper := bound.op == syntax.Eq || isLower(bound.op), !isLower(bound.op)
 		key := bound.key(env, w.table)
@@ -159,9 +159,7 @@ func (w *Where) Range(env *expr.Env) *read.KeyRange {
 		if lower {
 			keys.First = token
 			if !inclusive {
-				if token == math.MaxInt64 {
-					return nil
-				}
+				isEmpty = token == math.MaxInt64
 				keys.First++
 			}
 		}
@@ -173,7 +171,7 @@ func (w *Where) Range(env *expr.Env) *read.KeyRange {
 			}
 		}
 	}
-	if keys.First > keys.Last {
+	if isEmpty || keys.First > keys.Last {
 		return nil
 	}
 	return keys

@@ -55,6 +55,10 @@ func (p *parser) signed() Term {
 		}
 		return constant
 	}
+	if p.tok.kind == '-' && p.selecting {
+		p.descend()
+		return &Negation{Pos: pos, Operand: p.signed()}
+	}
 	return &Negation{Pos: pos, Operand: p.operand()}
 }
 

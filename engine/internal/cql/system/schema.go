@@ -83,7 +83,11 @@ func tableRecords(name string, keyspace *schema.Keyspace, table *schema.Table) (
 	}
 	for _, column := range table.Slots {
 		if name == "columns" && !column.Dropped || name == "dropped_columns" && column.DroppedAt != 0 {
-			records = append(records, columnRecord(column))
+			r := columnRecord(column)
+			if name == "dropped_columns" {
+				r["type"] = column.Type.WithoutUserTypes().String()
+			}
+			records = append(records, r)
 		}
 	}
 	return records

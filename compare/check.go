@@ -14,6 +14,8 @@ type Tally struct {
 	Compared, Alike int
 	// Crashes counts the requests on which Cassandra failed inside itself. They have no answer to compare with.
 	Crashes int
+	// Unstable counts those to which it gave another answer when their seed ran again. Only a seed with a difference does.
+	Unstable int
 	// Declared counts the answers that differ as an entry of the list of differences says, by its id.
 	Declared    map[string]int
 	Differences []Difference
@@ -22,6 +24,7 @@ type Tally struct {
 // Add counts another part of the comparison too.
 func (t *Tally) Add(other Tally) {
 	t.Compared, t.Alike, t.Crashes = t.Compared+other.Compared, t.Alike+other.Alike, t.Crashes+other.Crashes
+	t.Unstable += other.Unstable
 	if t.Declared == nil {
 		t.Declared = map[string]int{}
 	}
@@ -33,8 +36,8 @@ func (t *Tally) Add(other Tally) {
 
 func (t Tally) String() string {
 	return fmt.Sprintf("%d answers: %d alike, %d undeclared differences, and these declared ones: %v. "+
-		"Cassandra failed inside itself on %d more requests.", t.Compared, t.Alike, len(t.Differences), t.Declared,
-		t.Crashes)
+		"Cassandra failed inside itself on %d more requests, and changed its answer to %d.",
+		t.Compared, t.Alike, len(t.Differences), t.Declared, t.Crashes, t.Unstable)
 }
 
 // Difference is an undeclared one, at the last of its requests.

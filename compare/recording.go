@@ -28,19 +28,17 @@ func Record(cassandra Server, work Work) (*Recording, error) {
 	return &Recording{work, answers}, err
 }
 
-// RecordTwice is Record for work that may call now() or uuid(). It keeps the answers that were the same both times.
-func RecordTwice(cassandra Server, work Work) (*Recording, error) {
-	first, err := Record(cassandra, work)
-	if err != nil {
-		return nil, err
-	}
-	again, err := cassandra.Answer(work.Requests)
-	for i, answer := range again[:min(len(again), len(first.Answers))] {
-		if answer.String() != first.Answers[i].String() {
-			first.Answers[i] = nil
+// KeepStable has Cassandra answer the work again, and forgets each answer that is not the same both times. Such work
+// calls now() or uuid(), or meets a race inside the server.
+func (r *Recording) KeepStable(cassandra Server) (forgotten int, err error) {
+	again, err := cassandra.Answer(r.Requests)
+	for i, answer := range again[:min(len(again), len(r.Answers))] {
+		if answer.String() != r.Answers[i].String() {
+			r.Answers[i] = nil
+			forgotten++
 		}
 	}
-	return first, err
+	return forgotten, err
 }
 
 // Save writes recordings as compressed JSON.

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"ringside/compare"
 	"ringside/compare/generate"
@@ -53,7 +54,10 @@ func compareOwn(cluster *nodes.Cluster) (int, error) {
 	var total compare.Tally
 	var recordings []*compare.Recording
 	for _, script := range scripts {
-		recording, err := compare.RecordTwice(p.cassandra, script.Work())
+		recording, err := compare.Record(p.cassandra, script.Work())
+		if err == nil {
+			_, err = recording.KeepStable(p.cassandra)
+		}
 		if err == nil {
 			err = p.check(recording, &total)
 		}
@@ -100,6 +104,13 @@ func compareGenerated(cluster *nodes.Cluster) (int, error) {
 func (p *pair) check(recording *compare.Recording, total *compare.Tally) error {
 	const mostShrunk = 5
 	tally, err := recording.Check(p.ringside)
+	if err == nil && len(tally.Differences) > 0 && !slices.Contains(recording.Answers, nil) {
+		var unstable int
+		if unstable, err = recording.KeepStable(p.cassandra); err == nil {
+			tally, err = recording.Check(p.ringside)
+			tally.Unstable = unstable
+		}
+	}
 	for i := 0; i < len(tally.Differences) && err == nil; i++ {
 		shown := &tally.Differences[i]
 		if i == 0 && len(total.Differences) < mostShrunk {

@@ -76,13 +76,14 @@ func (c *Change) addIndex(table *schema.Table, index *schema.Index, s *syntax.Cr
 		return misconfigured(s.Index.Offset(), "Illegal index name %s", index.Name).Hintf(plainNameHint)
 	case len(table.Indexes) >= maxIndexes:
 		return tooMany(maxIndexes, "indexes on a table")
-	case index.SAI:
+	}
+	c.recheckIndexes(table)
+	if index.SAI {
 		if refusal := c.configureSAI(table, index); refusal != nil {
 			return refusal.At(max(propertyOffset(s.Properties, "options"), s.Targets[0].Column.Offset()))
 		}
 	}
 	table.Indexes = append(table.Indexes, index)
-	c.recheckIndexes(table)
 	slices.SortFunc(table.Indexes, func(a, b *schema.Index) int { return strings.Compare(a.Name, b.Name) })
 	c.putTable(table)
 	return nil

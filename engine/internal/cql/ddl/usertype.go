@@ -154,7 +154,8 @@ func (c *Change) extendType(keyspace *schema.Keyspace, t *types.Type, field synt
 	if keyed != nil {
 		return invalid(at,
 			"Cannot add new field %s of type %s to user type %s as the type is being used in partition key "+
-				"by the following tables: %s", name, t.Params[len(t.Params)-1].Qualified(field.Type.Kind == syntax.TypeFrozen),
+				"by the following tables: %s", name,
+			t.Params[len(t.Params)-1].Qualified(field.Type.Kind == syntax.TypeFrozen),
 			typeName(t),
 			keyspace.Name+"."+strings.Join(keyed, ", "+keyspace.Name+".")).
 			Hintf("A further field would change the bytes of each key, and so its token. Create a new type.")

@@ -37,6 +37,10 @@ func (s *Scope) constant(c *syntax.Constant, receiver string, t *types.Type) (Re
 }
 
 func parseConstant(kind syntax.ConstantKind, text string, t *types.Type) ([]byte, error) {
+	if t.Kind == types.KindTuple && text == "" {
+		return nil, fault.Invalid.Errorf("A tuple cannot be an empty text").Hintf("For no value, write null.").
+			Unlike(difference.ConstantTuple)
+	}
 	if kind != syntax.Hex {
 		return t.Parse(text)
 	}

@@ -63,8 +63,9 @@ func isTooLong(value []byte) bool { return len(value) > math.MaxUint16 }
 func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][]byte, error) {
 	start := len(to)
 	to = r.values.Append(to, env)
+	hasNull := slices.ContainsFunc(to[start:], func(value []byte) bool { return value == nil })
 	for i, value := range to[start:] {
-		if expr.IsAbsent(value) {
+		if value == nil || !hasNull && expr.IsUnset(value) {
 			column := r.columns[i%len(r.columns)]
 			refusal := CheckKeyValue(column, value)
 			if value == nil && r.relation.Subject == syntax.OnTuple &&

@@ -14,7 +14,7 @@ type Tally struct {
 	Compared, Alike int
 	// Crashes counts the requests on which Cassandra failed inside itself. They have no answer to compare with.
 	Crashes int
-	// Unstable counts those to which it gave another answer when their seed ran again. Only a seed with a difference does.
+	// Unstable counts those to which it gave another answer when a seed with a difference ran again.
 	Unstable int
 	// Declared counts the answers that differ as an entry of the list of differences says, by its id.
 	Declared    map[string]int

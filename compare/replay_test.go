@@ -55,11 +55,7 @@ func TestRingsideAnswersAsCassandraDid(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			// That seed writes one key as 0 and as 0.00. Which spelling stays depends on when the memtable is flushed.
-			recordings := slices.DeleteFunc(recorded(t, c.recordings), func(r *Recording) bool {
-				return r.Name == "seed 1019" && strings.Contains(c.script, "flush")
-			})
-			total := replay(t, recordings, serve(t, c.script, wire.Options{Auth: c.auth}))
+			total := replay(t, recorded(t, c.recordings), serve(t, c.script, wire.Options{Auth: c.auth}))
 			for _, difference := range total.Differences[:min(len(total.Differences), 5)] {
 				t.Error(&difference)
 			}
@@ -67,6 +63,18 @@ func TestRingsideAnswersAsCassandraDid(t *testing.T) {
 				t.Errorf("too little is alike: %v", total)
 			}
 		})
+	}
+}
+
+func TestDifferencesThatWereFoundStayMended(t *testing.T) {
+	t.Parallel()
+	found := recorded(t, "found")
+	total := replay(t, found, serve(t, OneNode, wire.Options{}))
+	for _, difference := range total.Differences {
+		t.Error(&difference)
+	}
+	if total.Compared != len(found) {
+		t.Errorf("of %d answers: %v", len(found), total)
 	}
 }
 

@@ -12,9 +12,10 @@ func (g *generator) schemaChange(t *table) string {
 		return "DESCRIBE TABLE " + t.name
 	case n < 35:
 		return "ALTER TABLE " + g.maybe(10, "IF EXISTS ") + t.name + " " + g.alteration(t)
-	case n < 42 && len(g.userTypes) > 0 && !slices.ContainsFunc(g.tables, (*table).dependsOnFlushes):
+	case n < 42 && len(g.userTypes) > 0 && !slices.ContainsFunc(g.tables, needsFixedTypes):
 		return g.typeChange(pick(g, g.userTypes...))
-	case n < 50:
+	case n < 50 && (len(t.indexes) == 0 || !slices.ContainsFunc(t.others, isStatic)):
+		// With static columns, Cassandra can leave stored rows out of a second storage-attached index.
 		return g.createIndex(t)
 	case n < 54 && len(t.indexes) > 0:
 		return "DROP INDEX " + g.maybe(30, "IF EXISTS ") + pick(g, t.indexes...)
@@ -36,6 +37,11 @@ func (g *generator) schemaChange(t *table) string {
 		"SELECT table_name, caching, compaction, compression, flags, speculative_retry FROM system_schema.tables",
 	) + " WHERE keyspace_name = 'ks'"
 }
+
+// needsFixedTypes includes a table with an index, because Cassandra does not tell an index of a changed type.
+func needsFixedTypes(t *table) bool { return t.dependsOnFlushes() || len(t.indexes) > 0 }
+
+func isStatic(c *column) bool { return c.static }
 
 func (g *generator) alteration(t *table) string {
 	switch n := g.IntN(10); {

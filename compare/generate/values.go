@@ -124,6 +124,9 @@ func (g *generator) calculation(t *dataType) string {
 	case n == 3 && (t.isNumber() || t.is("text", "ascii") || len(t.parts) == 0 && g.slip()):
 		from := g.numberType()
 		return fmt.Sprintf("CAST((%s) %s AS %s)", from, g.literal(from), t)
+	case t.is("float", "double"): // The bits of a NaN that is worked out depend on the processor.
+		usual := literals[t.kind].usual
+		return pick(g, usual...) + pick(g, " + ", " - ", " * ", " / ", " % ") + pick(g, usual...)
 	case t.isNumber():
 		return g.literal(t) + pick(g, " + ", " - ", " * ", " / ", " % ") + g.literal(pick(g, t, scalar("int")))
 	case t.is("timestamp", "date"):

@@ -81,7 +81,9 @@ func (c *Cluster) Start(n int, settings ...string) (err error) {
 		return fmt.Errorf("%s is damaged: delete it, so that it is installed again", c.jars())
 	}
 	server := c.java(n, slices.Concat([]string{
-		"-javaagent:" + agents[0], "-ea", "-Xmx1G", "-Dcassandra-foreground=yes",
+		"-javaagent:" + agents[0], "-ea", "-Xmx1G", "-XX:+UseSerialGC",
+		"-XX:-OmitStackTraceInFastThrow", // Otherwise a frequent exception loses its message.
+		"-Dcassandra-foreground=yes",
 		"-Dcassandra.triggers_dir=" + c.path(n, "conf"), "-Dcassandra.jmx.local.port=" + strconv.Itoa(jmxPorts+n),
 		"-Dcassandra.skip_wait_for_gossip_to_settle=0", "-Dcassandra.ring_delay_ms=3000",
 		"-Dcassandra.unsafesystem=" + strconv.FormatBool(!c.Crashable),

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ringside/compare"
+	"ringside/compare/driver"
 	"ringside/compare/generate"
 	"ringside/compare/nodes"
 )
@@ -114,7 +115,9 @@ func (p *pair) check(recording *compare.Recording, total *compare.Tally) error {
 	for i := 0; i < len(tally.Differences) && err == nil; i++ {
 		shown := &tally.Differences[i]
 		if i == 0 && len(total.Differences) < mostShrunk {
-			shown, err = shown.Shrink(p.cassandra, p.ringside)
+			if shown, err = shown.Shrink(p.cassandra, p.ringside); err == nil {
+				err = keepFound(shown)
+			}
 		}
 		fmt.Println(shown)
 	}
@@ -122,9 +125,22 @@ func (p *pair) check(recording *compare.Recording, total *compare.Tally) error {
 	return err
 }
 
+// keepFound adds a difference to the tests, which then fail until it is mended or declared.
+func keepFound(d *compare.Difference) error {
+	found, err := compare.Load[*compare.Recording](recordingPath("found"))
+	if err != nil {
+		return err
+	}
+	answers := append(make([]*driver.Answer, d.At), d.Cassandra)
+	work := compare.Work{Name: d.Work, Requests: d.Requests}
+	return compare.Save(recordingPath("found"), append(found, &compare.Recording{Work: work, Answers: answers}))
+}
+
+func recordingPath(name string) string { return "compare/testdata/" + name + ".json.gz" }
+
 func save(name string, recordings []*compare.Recording) error {
 	if !*record {
 		return nil
 	}
-	return compare.Save("compare/testdata/"+name+".json.gz", recordings)
+	return compare.Save(recordingPath(name), recordings)
 }

@@ -55,7 +55,7 @@ var described = [][2]string{
 		"[ttl] int, key(m) text, value(m) int, idx(l) int, value(l) int, p.y text, b text, a int, " +
 			"in(v) list<int> | [7 6] |"},
 	{"UPDATE t SET m = m - ?, v = v + ? WHERE a = 1 AND b = ? AND c = 1 AND d = 1 IF m[?] = ?",
-		"m set<text>, v int, b text, key(m) text, value(m) int | [] |"},
+		"m frozen<set<text>>, v int, b text, key(m) text, value(m) int | [] |"},
 	{"UPDATE u SET n = n - ? WHERE k IN (?)", "n counter, k int | [1] |"},
 	{"DELETE m[?] FROM t WHERE a IN ? AND b = ? AND (c, d) = ?",
 		"key(m) text, in(a) list<int>, b text, (c,d) frozen<tuple<int, int>> | [] |"},

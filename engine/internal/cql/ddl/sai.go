@@ -58,6 +58,9 @@ func (c *Change) configureSAI(table *schema.Table, index *schema.Index) *fault.E
 	if refusal := setTextOptions(index, t); refusal != nil {
 		return refusal
 	}
+	if index.Target == schema.Entries && slices.Contains(t.Params, types.Blob) {
+		t = types.Blob
+	}
 	if t == types.Blob || t.IsScalar() && t.DSEOnly() != nil {
 		return fault.Invalid.Errorf("Unsupported type: %s", t).
 			Hintf("Leave out USING: a legacy index can match it with =.")

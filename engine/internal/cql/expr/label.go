@@ -34,17 +34,13 @@ func (c *compiler) label(term syntax.Term) string {
 	case *syntax.Negation:
 		return "-" + c.label(term.Operand)
 	case *syntax.TypeHint:
-		name := term.Type.String()
-		if t, err := c.hintedType(term); err == nil {
-			name = t.Qualified(term.Type.Kind == syntax.TypeFrozen)
-		}
-		return "(" + name + ")" + c.label(term.Operand)
+		return c.hintLabel(term) + c.label(term.Operand)
 	case *syntax.Field:
 		return c.label(term.Of) + "." + term.Field.Name
 	case *syntax.Element:
-		return c.label(term.Of) + "[" + syntax.Quoted(term.Key) + "]"
+		return c.label(term.Of) + "[" + c.keyLabel(term.Key) + "]"
 	case *syntax.Slice:
-		return c.label(term.Of) + "[" + boundLabel(term.From) + ".." + boundLabel(term.To) + "]"
+		return c.label(term.Of) + "[" + c.keyLabel(term.From) + ".." + c.keyLabel(term.To) + "]"
 	case *syntax.ListLiteral:
 		return "[" + c.labels(term.Elements) + "]"
 	case *syntax.SetLiteral:
@@ -76,9 +72,20 @@ func (c *compiler) labels(terms []syntax.Term) string {
 	return strings.Join(labels, ", ")
 }
 
-func boundLabel(bound syntax.Term) string {
-	if bound == nil {
-		return ""
+func (c *compiler) hintLabel(hint *syntax.TypeHint) string {
+	if t, err := c.hintedType(hint); err == nil {
+		return "(" + t.Qualified(hint.Type.Kind == syntax.TypeFrozen) + ")"
 	}
-	return syntax.Quoted(bound)
+	return "(" + hint.Type.String() + ")"
+}
+
+// keyLabel writes what stands in the brackets after a set or a map. The open end of a slice is nil.
+func (c *compiler) keyLabel(key syntax.Term) string {
+	switch key := key.(type) {
+	case nil:
+		return ""
+	case *syntax.TypeHint:
+		return c.hintLabel(key) + syntax.Quoted(key.Operand)
+	}
+	return syntax.Quoted(key)
 }

@@ -215,6 +215,9 @@ func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver s
 // isNullIn finds the literals that a value of the type takes as null. In a vector that includes an empty value.
 func (c *compiler) isNullIn(t *types.Type) func(syntax.Term) bool {
 	return func(term syntax.Term) bool {
+		if t.Kind == types.KindVector {
+			term = unwrap(term, t.Params[0])
+		}
 		constant, isConstant := term.(*syntax.Constant)
 		return isConstant && (constant.Kind == syntax.Null ||
 			t.Kind == types.KindVector && isNull([]byte(c.scope.literals.Text(constant)), t.Params[0]))

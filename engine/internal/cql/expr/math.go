@@ -69,6 +69,9 @@ func power(name string, n number) ([]byte, error) {
 	if err := decimalPower(name, x, uint32(max(minDigits, x.NumDigits()))); err != nil {
 		return nil, failure(err, "")
 	}
+	if name == "log10" && x.IsZero() {
+		x.Exponent = minDigits + 1 // This zero comes from a division in Cassandra.
+	}
 	if n.typ == types.VarInt {
 		return types.VarIntValue(types.Unscaled(divide(x, apd.New(1, 0), 0, apd.RoundDown)))
 	}

@@ -140,7 +140,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 	}
 	t, err := c.knownType(term)
 	if err != nil {
-		if of, isHinted := container(term).(*syntax.TypeHint); isHinted { // A fault of the literal comes first.
+		if of := container(term); of != nil { // A fault of the whole comes before that of its part.
 			_, _, first := s.prepare(scope, of)
 			err = cmp.Or(first, err)
 		}

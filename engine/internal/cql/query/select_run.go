@@ -68,7 +68,11 @@ func (c *Context) selectRows(plan *selectPlan) (*expr.Result, error) {
 	if err := cmp.Or(s.bindCommand(), c.env.Failure()); err != nil {
 		return nil, err
 	}
-	return s.run()
+	result, err := s.run()
+	for i := range s.command.Filter {
+		s.noteDifferences(&s.command.Filter[i])
+	}
+	return result, err
 }
 
 // bindCommand works out what to ask of the replicas.
@@ -86,7 +90,7 @@ func (s *selecting) bindCommand() (err error) {
 	if cmd.Slices, err = s.where.Slices(env, nil); err != nil {
 		return err
 	}
-	if s.where.Scans() {
+	if s.where.Scans() && len(cmd.Slices) > 0 {
 		cmd.Scan = s.where.Range(env)
 	}
 	if len(cmd.Keys)*len(cmd.Slices) > restrict.MaxCombinations {
@@ -94,7 +98,6 @@ func (s *selecting) bindCommand() (err error) {
 	}
 	cmd.Columns = slices.Clip(s.selection.Needs)
 	for i := range cmd.Filter {
-		s.noteDifferences(&cmd.Filter[i])
 		if column := cmd.Filter[i].Column; !slices.Contains(cmd.Columns, column) {
 			cmd.Columns = append(cmd.Columns, column)
 		}
@@ -105,9 +108,11 @@ func (s *selecting) bindCommand() (err error) {
 
 func (s *selecting) noteDifferences(test *read.Condition) {
 	switch t := test.Column.Type; {
-	case test.Attached && (t.Kind == types.KindVector || t == types.Inet && test.Operator != read.Equal):
+	case test.Attached && (t.Kind == types.KindVector || t == types.Inet && test.Operator != read.Equal ||
+		test.Index != nil && t.Find(func(t *types.Type) bool { return t == types.VarInt }) != nil):
 		s.Request.Differs(difference.AttachedFilter)
-	case !test.Attached && test.Index != nil && isStatic(test.Column) && !s.where.Scans() && s.where.HasClustering():
+	case !test.Attached && test.Index != nil && isStatic(test.Column) && !s.where.Scans() &&
+		(s.where.HasClustering() || s.PageSize > 0 && (s.grouping != nil || len(s.result.Rows) >= s.PageSize)):
 		s.Request.Differs(difference.StaticIndex)
 	case !test.Attached && isStatic(test.Column) && t.MultiCell() && s.limit+s.PageSize > 0:
 		s.Request.Differs(difference.StaticContains)

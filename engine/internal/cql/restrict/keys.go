@@ -151,6 +151,9 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 	columns := w.table.PartitionKey
 	for i := range count {
 		key := values[i*len(columns):][:len(columns)]
+		if len(w.tokens) > 0 && !w.tokensAllow(env, env.Cluster.Key(w.table, key)) {
+			continue
+		}
 		if err := CheckKeySize(columns, key); err != nil {
 			if long := slices.IndexFunc(values, isTooLong); long >= 0 && len(columns) == 1 { // That is checked first.
 				return nil, CheckKeySize(columns, values[long:long+1]).At(w.partition[0].relation.Offset())
@@ -164,9 +167,6 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 			return nil, err.At(w.partition[0].relation.Offset())
 		}
 		keys = append(keys, env.Cluster.Key(w.table, key))
-	}
-	if len(w.tokens) > 0 {
-		keys = slices.DeleteFunc(keys, func(key row.Key) bool { return !w.tokensAllow(env, key) })
 	}
 	return keys, nil
 }

@@ -177,7 +177,7 @@ func checkType(column *schema.Column, relation *syntax.Relation) *fault.Error {
 func checkEntry(column *schema.Column, op syntax.Operator) *fault.Error {
 	const notMap = "Column %s cannot be used as a map"
 	switch t, name := column.Type, column.Name; {
-	case t.Kind == types.KindList:
+	case t.Kind == types.KindList && !column.Descending:
 		return fault.Invalid.Errorf("Indexes on list entries (%s[index] = value) are not currently supported.", name).
 			Hintf("Look for the value at any position, with %s CONTAINS ….", name)
 	case t.Kind != types.KindMap:

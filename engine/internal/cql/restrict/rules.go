@@ -99,11 +99,11 @@ func (w *Where) refuseClustering() error {
 
 func (w *Where) checkVectors() *fault.Error {
 	if w.Ranked == nil {
-		for _, column := range columnsOf(w.others) {
-			if column.Type.Kind == types.KindVector && w.anyIndex(column) != nil {
-				return fault.Invalid.Errorf("Vector indexes only support ANN queries").
-					Hintf("Ask for the nearest vectors: ORDER BY %s ANN OF […] LIMIT 5.", column.Name)
-			}
+		isVector := func(r restriction) bool { return r.column().Type.Kind == types.KindVector }
+		first := slices.IndexFunc(w.others, isVector)
+		if first >= 0 && w.anyIndex(w.others[first].column()) != nil {
+			return fault.Invalid.Errorf("Vector indexes only support ANN queries").
+				Hintf("Ask for the nearest vectors: ORDER BY %s ANN OF […] LIMIT 5.", w.others[first].column().Name)
 		}
 		return nil
 	}

@@ -80,11 +80,7 @@ func asCalls(term Term) Term {
 	case *UserLiteral:
 		return inServerOrder(t.Fields, parts)
 	case *TypeHint:
-		hinted := t.Type
-		if hinted.Kind == TypeFrozen && hinted.Params[0].Kind == TypeTuple {
-			hinted = hinted.Params[0]
-		}
-		return &TypeHint{Type: hinted, Operand: parts[0]}
+		return &TypeHint{Type: withPlainTuples(t.Type), Operand: parts[0]}
 	case *Call:
 		return &Call{Function: t.Function, Args: parts}
 	case *Binary:
@@ -95,6 +91,19 @@ func asCalls(term Term) Term {
 		return call("cast_as_" + t.Type.Name)
 	}
 	return term
+}
+
+// withPlainTuples leaves out the word frozen round a tuple, as Cassandra does.
+func withPlainTuples(t *TypeExpr) *TypeExpr {
+	if t.Kind == TypeFrozen && t.Params[0].Kind == TypeTuple {
+		t = t.Params[0]
+	}
+	plain := *t
+	plain.Params = make([]*TypeExpr, len(t.Params))
+	for i, param := range t.Params {
+		plain.Params[i] = withPlainTuples(param)
+	}
+	return &plain
 }
 
 // verbatim is a term that prints as the text.

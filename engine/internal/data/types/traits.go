@@ -112,7 +112,7 @@ func (t *Type) WithUserType(updated *Type) *Type {
 
 // WithoutUserTypes has a tuple for each user type, which is how Cassandra remembers a dropped column.
 func (t *Type) WithoutUserTypes() *Type {
-	if t.IsScalar() {
+	if t.IsScalar() || t.Kind == KindVector { // Cassandra does not look inside a vector.
 		return t
 	}
 	plain := *t

@@ -16,10 +16,13 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 		Catalog: before, Access: c.access(), Keyspace: c.keyspace, Ring: c.cluster.Ring(),
 		ViewsEnabled: c.cluster.Settings().MaterializedViewsEnabled, Timestamp: c.Request.Timestamp(),
 	}
-	if err := change.Apply(statement); err != nil || change.Catalog == before {
+	err := change.Apply(statement)
+	for _, warning := range change.Warnings {
+		c.Request.Warn(warning)
+	}
+	if err != nil || change.Catalog == before {
 		return err
 	}
-	var err error
 	if _, isView := statement.(*syntax.CreateView); isView {
 		err = c.createView(change.Catalog, change.Table)
 	} else {
@@ -29,9 +32,6 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 		return err
 	}
 	c.roles = change.Access.Roles()
-	for _, warning := range change.Warnings {
-		c.Request.Warn(warning)
-	}
 	for _, id := range change.Differences {
 		c.Request.Differs(id)
 	}

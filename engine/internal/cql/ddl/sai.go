@@ -66,8 +66,11 @@ func (c *Change) configureSAI(table *schema.Table, index *schema.Index) *fault.E
 			Hintf("Leave out USING: a legacy index can match it with =.")
 	}
 	if t.Kind == types.KindVector {
-		c.warn(vectorWarning)
-		return checkVectorIndex(index, t)
+		refusal := checkVectorIndex(index, t)
+		if refusal == nil {
+			c.warn(vectorWarning)
+		}
+		return refusal
 	}
 	if len(unknownKeys(index.Options, textOptions...)) > 0 {
 		name := t.String()

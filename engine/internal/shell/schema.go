@@ -10,6 +10,12 @@ import (
 	"ringside/engine/internal/event"
 )
 
+func (c *call) warnAll(warnings []string) {
+	for _, warning := range warnings {
+		c.Request.Warn(warning)
+	}
+}
+
 func (c *call) changeSchema(statement syntax.Statement) error {
 	before := c.cluster.Schema()
 	change := ddl.Change{
@@ -17,10 +23,8 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 		ViewsEnabled: c.cluster.Settings().MaterializedViewsEnabled, Timestamp: c.Request.Timestamp(),
 	}
 	err := change.Apply(statement)
-	for _, warning := range change.Warnings {
-		c.Request.Warn(warning)
-	}
 	if err != nil || change.Catalog == before {
+		c.warnAll(change.Warnings)
 		return err
 	}
 	if _, isView := statement.(*syntax.CreateView); isView {
@@ -32,6 +36,7 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 		return err
 	}
 	c.roles = change.Access.Roles()
+	c.warnAll(change.Warnings)
 	for _, id := range change.Differences {
 		c.Request.Differs(id)
 	}

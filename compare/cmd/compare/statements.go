@@ -72,12 +72,12 @@ func compareOwn(cluster *nodes.Cluster) (int, error) {
 }
 
 func compareGenerated(cluster *nodes.Cluster) (int, error) {
-	const perSchema, recordedPerSchema = 2000, 200
+	const perSchema, recordedPerSchema, seedsPerReport = 2000, 200, 25
 	p, err := startPair(cluster, false)
 	if err != nil {
 		return 0, err
 	}
-	defer p.close()
+	defer func() { p.close() }()
 	var total compare.Tally
 	var recordings []*compare.Recording
 	count, next := perSchema, *seed
@@ -86,12 +86,23 @@ func compareGenerated(cluster *nodes.Cluster) (int, error) {
 	}
 	for ; total.Compared < *statements; next++ {
 		work := compare.Work{Name: fmt.Sprint("seed ", next), Requests: generate.Requests(next, count)}
-		recording, err := compare.Record(p.cassandra, work)
-		if err == nil {
-			err = p.check(recording, &total)
-		}
+		recording, err := p.recordAndCheck(work, &total)
 		if err != nil {
-			return 0, fmt.Errorf("%s: %w", work.Name, err)
+			// An earlier seed can leave data that Cassandra cannot flush, and therefore cannot drop.
+			fmt.Printf("Starting both servers again for %s, after: %.300v\n", work.Name, err)
+			p.close()
+			cluster.Close()
+			restarted, startErr := startPair(cluster, false)
+			if startErr != nil {
+				return 0, startErr
+			}
+			p = restarted
+			if recording, err = p.recordAndCheck(work, &total); err != nil {
+				return 0, fmt.Errorf("%s: %w", work.Name, err)
+			}
+		}
+		if (next-*seed)%seedsPerReport == seedsPerReport-1 {
+			fmt.Printf("So far: %d answers, %d undeclared differences.\n", total.Compared, len(total.Differences))
 		}
 		if *record {
 			recordings = append(recordings, recording)
@@ -99,6 +110,14 @@ func compareGenerated(cluster *nodes.Cluster) (int, error) {
 	}
 	fmt.Printf("Seeds %d to %d. %v\n", *seed, next-1, total)
 	return len(total.Differences), save("generated", recordings)
+}
+
+func (p *pair) recordAndCheck(work compare.Work, total *compare.Tally) (*compare.Recording, error) {
+	recording, err := compare.Record(p.cassandra, work)
+	if err != nil {
+		return nil, err
+	}
+	return recording, p.check(recording, total)
 }
 
 // check prints each undeclared difference. It shrinks the first few, because that takes many runs.
@@ -121,7 +140,9 @@ func (p *pair) check(recording *compare.Recording, total *compare.Tally) error {
 		}
 		fmt.Println(shown)
 	}
-	total.Add(tally)
+	if err == nil {
+		total.Add(tally)
+	}
 	return err
 }
 

@@ -84,7 +84,7 @@ func (c *Cluster) SetSchema(next *schema.Catalog) error {
 	}
 	for _, old := range c.tables {
 		if l.byID[old.ID] == nil {
-			c.forgetWrites(old.ID)
+			c.forgetWrites(old.ID, false)
 		}
 	}
 	for i, n := range c.nodes {
@@ -134,10 +134,10 @@ func (c *Cluster) storeFor(n *Node, table *schema.Table) (*store.Store, error) {
 }
 
 // forgetWrites discards whatever could later bring back a write to a dropped or truncated table.
-func (c *Cluster) forgetWrites(table schema.TableID) {
+func (c *Cluster) forgetWrites(table schema.TableID, isTruncated bool) {
 	for _, n := range c.nodes {
 		n.CommitLog.Release(table)
-		n.paxos.forget(table)
+		n.paxos.forget(table, isTruncated)
 		n.discardHints(func(h *Hint) bool { return h.table == table })
 		n.batches = slices.DeleteFunc(slices.Clone(n.batches), func(w storedWrite) bool { return w.table == table })
 	}
@@ -183,7 +183,7 @@ func (r *Request) Truncate(table *schema.Table) error {
 		r.cost.of(n)
 		n.Store(table).Truncate()
 	}
-	r.c.forgetWrites(table.ID)
+	r.c.forgetWrites(table.ID, true)
 	r.c.written.add()
 	r.Log.Point(event.Focus{Table: table.FullName()})
 	r.summarise("Every node dropped its memtable and SSTables of %s, with no tombstones.", table.Name)

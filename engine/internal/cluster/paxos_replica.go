@@ -77,7 +77,9 @@ func (t *paxosTable) save(record *paxosRecord) {
 	}
 }
 
-func (t *paxosTable) forget(table schema.TableID) {
+// forget removes a table's records. As in Cassandra, TRUNCATE leaves a proposal that is accepted and not committed, so
+// the partition's next Paxos round still commits it.
+func (t *paxosTable) forget(table schema.TableID, keepAccepted bool) {
 	if t.records == nil {
 		return
 	}
@@ -85,6 +87,9 @@ func (t *paxosTable) forget(table schema.TableID) {
 	t.records.Clone().AscendRange(first, end, func(p *paxosRecord) bool {
 		t.records.Delete(p)
 		t.bytes -= p.bytes()
+		if keepAccepted && p.accepted.ballot > p.committed.ballot {
+			t.save(&paxosRecord{table: table, key: p.key, promised: p.promised, accepted: p.accepted})
+		}
 		return true
 	})
 }

@@ -63,7 +63,8 @@ type parsedLiteral struct {
 }
 
 func (e *Env) bindLiteral(ref Ref, c *syntax.Constant, t *types.Type) error {
-	text, latest := e.Literals.Text(c), &e.parsed[c.Slot%len(e.parsed)]
+	// Statements with different numbers of terms use different parts of the list.
+	text, latest := e.Literals.Text(c), &e.parsed[(8*len(e.bound)+c.Slot)%len(e.parsed)]
 	switch {
 	case latest.typ == t && latest.text == text:
 		e.bound[ref] = latest.value

@@ -46,7 +46,7 @@ type Env struct {
 	// arguments is a stack of the arguments of the calls that are being evaluated.
 	arguments [][]byte
 	// parsed has the latest literal of each slot. A script often repeats a key, which is then not parsed again.
-	parsed    [16]parsedLiteral
+	parsed    [64]parsedLiteral
 	timeUUIDs int64
 	// row and group are what selectors read: the current row, and the state of each aggregate function.
 	row   source

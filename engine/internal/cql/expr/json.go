@@ -87,7 +87,8 @@ func (e *Env) decodeRow(text []byte, table *schema.Table, first Ref) error {
 		}
 	}
 	if len(failures) > 0 {
-		for _, name := range spelling.InHashOrder(schema.Names(table.Columns), spelling.BytesHash) {
+		declared := slices.DeleteFunc(slices.Clone(table.Slots), func(c *schema.Column) bool { return c.Dropped })
+		for _, name := range spelling.InHashOrder(schema.Names(declared), spelling.BytesHash) {
 			if failures[name] != nil {
 				return reword(failures[name], "Error decoding JSON value for %s: %s", name)
 			}

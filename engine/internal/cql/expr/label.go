@@ -57,6 +57,9 @@ func (c *compiler) label(term syntax.Term) string {
 	return syntax.Quoted(term)
 }
 
+// Label is how Cassandra writes a term that it has tried to prepare.
+func (s *Scope) Label(term syntax.Term) string { return (&compiler{scope: s}).keyLabel(term) }
+
 // header is the label of a selector in the result, which leaves out the casts that change nothing.
 func (c *compiler) header(term syntax.Term) string {
 	c.heading = true

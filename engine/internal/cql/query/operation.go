@@ -197,7 +197,7 @@ func (p *preparer) prepareEdit(o *operation, a *syntax.Assignment) (err error) {
 	}
 	o.value, err = p.scope.Term(a.Value, o.column.Name, t)
 	if err != nil && o.column.Type.Kind == types.KindMap && !budget.IsRefusal(err) {
-		return invalid(a.Value.Offset(), refusal, syntax.Quoted(a.Value)).
+		return invalid(a.Value.Offset(), refusal, p.scope.Label(a.Value)).
 			Hintf("%s is a %s. Add entries with + {key: value}, and remove them with - {key}.",
 				o.column.Name, o.column.Type)
 	}

@@ -114,7 +114,7 @@ func (s *selecting) noteDifferences(test *read.Condition) {
 	case !test.Attached && test.Index != nil && isStatic(test.Column) && !s.where.Scans() &&
 		(s.where.HasClustering() || s.PageSize > 0 && (s.grouping != nil || len(s.result.Rows) >= s.PageSize)):
 		s.Request.Differs(difference.StaticIndex)
-	case !test.Attached && isStatic(test.Column) && t.MultiCell() && s.limit+s.PageSize > 0:
+	case !test.Attached && isStatic(test.Column) && t.MultiCell():
 		s.Request.Differs(difference.StaticContains)
 	}
 }

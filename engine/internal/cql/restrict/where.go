@@ -177,8 +177,10 @@ func (w *Where) Fixes(column *schema.Column) bool {
 // HasPartition reports whether the clause mentions the partition key or its token.
 func (w *Where) HasPartition() bool { return len(w.partition)+len(w.tokens) > 0 }
 
-// HasPartitionIn reports whether a partition key column is restricted by IN.
-func (w *Where) HasPartitionIn() bool { return slices.ContainsFunc(w.partition, isIn) }
+// HasPartitionIn reports whether a partition key column is restricted by IN. In a scan of tokens that does not count.
+func (w *Where) HasPartitionIn() bool {
+	return slices.ContainsFunc(w.partition, isIn) && (!w.scans || len(w.tokens) == 0)
+}
 
 // HasClustering reports whether the clause mentions a clustering column.
 func (w *Where) HasClustering() bool { return len(w.clustering) > 0 }

@@ -211,18 +211,23 @@ func (t *Type) fromJSONArray(items []any) ([]byte, error) {
 }
 
 func (t *Type) fieldsFromJSON(object JSONObject) ([]byte, error) {
-	fields := make([][]byte, len(t.Fields))
+	given := make([]any, len(t.Fields))
+	var unknown error
 	for _, member := range object {
-		number := t.Field(member.Name())
-		if number < 0 {
-			return nil, t.UnknownField(member.Name())
+		if number := t.Field(member.Name()); number >= 0 {
+			given[number] = member.Value
+		} else if unknown == nil {
+			unknown = t.UnknownField(member.Name())
 		}
+	}
+	fields := make([][]byte, len(given))
+	for i, value := range given {
 		var err error
-		if fields[number], err = t.Params[number].FromJSON(member.Value); err != nil {
+		if fields[i], err = t.Params[i].FromJSON(value); err != nil {
 			return nil, err
 		}
 	}
-	return t.Pack(fields), nil
+	return t.Pack(fields), unknown
 }
 
 // jsonExpected holds Cassandra's words for what a kind takes, where that is not just a string.

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"ringside/engine/internal/base/fault"
@@ -203,10 +204,10 @@ func (t *Type) validateText(v []byte) error {
 		}
 		return nil
 	}
-	for _, b := range v {
-		if b >= utf8.RuneSelf {
-			return fault.Invalid.Errorf("Invalid ASCII character in string literal: " +
-				"java.nio.charset.UnmappableCharacterException: Input length = 1").
+	for _, r := range string(v) {
+		if r >= utf8.RuneSelf {
+			return fault.Invalid.Errorf("Invalid ASCII character in string literal: "+
+				"java.nio.charset.UnmappableCharacterException: Input length = %d", utf16.RuneLen(r)).
 				Hintf("The type ascii has no accents or symbols beyond US-ASCII. Use text for those.")
 		}
 	}

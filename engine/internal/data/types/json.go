@@ -81,7 +81,10 @@ func decodeValue(decoder *json.Decoder, depth int) (any, error) {
 
 // The subjects of errors of FromJSON. Cassandra passes one on without words about JSON, and perhaps only when it uses
 // the value.
-const NotAboutJSON, WhenUsed = "value", "use"
+const (
+	NotAboutJSON = "value"
+	WhenUsed     = "use"
+)
 
 // FromJSON makes a value of the type from what DecodeJSON returned. Any type may be given as a string.
 func (t *Type) FromJSON(value any) ([]byte, error) {

@@ -66,7 +66,7 @@ func answerOf(result *engine.Result) releasedAnswer {
 // corrections lists, for each reason, the seeded scripts and the command at which an answer now differs. Each of
 // these scripts loses messages, stops nodes or skews clocks. The rest of such a script is not compared.
 var corrections = map[string][]string{
-	"ORDER BY over several partitions reads all their rows, whatever the LIMIT.": {"clustering 23"},
+	"ORDER BY over several partitions reads all their rows, whatever the LIMIT.": {"lesson/clustering 23"},
 	"A read at EACH_QUORUM never speculates, as in Cassandra.": {
 		"plain-204 43", "paxos-319 50", "mixed-353 15", "plain-426 44",
 	},

@@ -92,7 +92,7 @@ func (g *generator) selection(t *table, grouped bool) string {
 	return g.maybe(12, "JSON ") + each(some(g, t.columns(), 3), ", ", func(c *column) string {
 		text, typ := g.columnName(c), c.typ
 		for range pick(g, 0, 1, 1, 2) {
-			if typ != nil {
+			if typ != nil && !strings.Contains(text, "?") { // A repeated marker would have no value.
 				text, typ = g.derived(text, typ)
 			}
 		}

@@ -13,10 +13,8 @@ package cluster
 import (
 	"slices"
 
-	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/units"
-	"ringside/engine/internal/data/ring"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/storage/codec"
@@ -42,9 +40,6 @@ type proposer struct {
 func (r *Request) CompareAndSet(cmd *read.Command, decide func(current *row.Partition) (*row.Partition, error)) error {
 	if r.caller.Level.IsSerial() {
 		return serialCommitError(r.caller.Level)
-	}
-	if r.caller.Level == EachQuorum && r.c.Schema().Keyspace(cmd.Table.Keyspace).Replication.Strategy == ring.Simple {
-		r.Differs(difference.EachQuorumCommit)
 	}
 	r.cost.conditional = true
 	p, err := r.newProposer(r.caller.Serial, cmd.Table, cmd.Keys[0], fault.WriteTimeout)

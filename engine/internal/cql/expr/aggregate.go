@@ -185,38 +185,44 @@ type floatSum struct {
 	typ               *types.Type
 	average           bool
 	sum, compensation float64
-	// shrunk is the plain sum divided by shrink, which cannot overflow, and lost is what its rounding has left out.
-	shrunk, lost float64
-	count        int64
+	// plain is the sum without compensation, which an infinite value turns into NaN.
+	plain float64
+	// large replaces the sum of an average once that has overflowed.
+	large *apd.Decimal
+	count int64
 }
 
-const shrink = 1 << 64
-
 func (s *floatSum) add(v []byte) error {
-	f := types.Float64(v)
+	f, before := types.Float64(v), s.sum
 	term := f - s.compensation
-	next := s.sum + term
-	s.sum, s.compensation = next, next-s.sum-term
-	part := f / shrink
-	grown := s.shrunk + part
-	added := grown - s.shrunk
-	s.shrunk, s.lost = grown, s.lost+(s.shrunk-(grown-added))+(part-added)
+	s.sum = before + term
+	s.compensation = s.sum - before - term
+	s.plain += f
 	s.count++
-	return nil
+	if s.large == nil && s.average && math.IsInf(s.sum, 0) {
+		s.large, _ = number{types.Double, types.DoubleValue(before)}.decimal()
+	}
+	if s.large == nil {
+		return nil
+	}
+	next, _ := number{types.Double, types.DoubleValue(f)}.decimal()
+	if next == nil {
+		s.large = nil // The value is not finite, so the average is not either.
+		return nil
+	}
+	_, err := exact.Add(s.large, s.large, next)
+	return err
 }
 
 func (s *floatSum) result() ([]byte, error) {
-	divisor := 1.0
-	if s.average && s.count > 0 {
-		divisor = float64(s.count)
+	total := s.sum + s.compensation
+	if math.IsNaN(total) && math.IsInf(s.plain, 0) {
+		total = s.plain
 	}
-	total := (s.sum + s.compensation) / divisor
-	if math.IsNaN(total) || math.IsInf(total, 0) {
-		total = s.shrunk / divisor
-		if rest := math.FMA(-total, divisor, s.shrunk) + s.lost; !math.IsNaN(rest) {
-			total += rest / divisor
-		}
-		total *= shrink
+	if s.large != nil {
+		total, _ = divide(s.large, apd.New(s.count, 0), -s.large.Exponent, apd.RoundHalfEven).Float64()
+	} else if s.average && s.count > 0 {
+		total /= float64(s.count)
 	}
 	return number{types.Double, types.DoubleValue(total)}.to(s.typ)
 }

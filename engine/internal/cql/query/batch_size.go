@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"ringside/engine/internal/cql/syntax"
@@ -31,10 +30,7 @@ func (c *Context) weighBatch(b *syntax.Batch, updates []*row.Partition) error {
 	if len(mutations) <= 1 {
 		return nil
 	}
-	partitions, size := updates, int64(0)
-	if !updates[0].Table.HasCounters() { // Increments cannot be merged before a replica has applied them.
-		partitions = slices.Collect(maps.Values(joinUpdates(updates)))
-	}
+	partitions, size := joinUpdates(updates), int64(0)
 	for _, partition := range partitions {
 		size += int64(dataSize(partition))
 	}
@@ -70,7 +66,7 @@ func dataSize(update *row.Partition) int {
 }
 
 func rowSize(table *schema.Table, r *row.Row) int {
-	const rowBytes, expiryBytes, cellBytes, collectionBytes, counterShardBytes = 21, 12, 20, 12, 28
+	const rowBytes, expiryBytes, cellBytes, collectionBytes, incrementBytes = 21, 12, 20, 12, 36
 	size := rowBytes + valueBytes(r.Clustering)
 	if r.Marker.Life == row.Expiring {
 		size += expiryBytes
@@ -80,11 +76,10 @@ func rowSize(table *schema.Table, r *row.Row) int {
 		if t.MultiCell() && (i == 0 || r.Cells[i-1].Column != cell.Column) {
 			size += collectionBytes
 		}
-		if !t.MultiCell() || cell.Path != nil {
+		if t == types.Counter && cell.Life != row.Tombstone {
+			size += cellBytes + incrementBytes
+		} else if !t.MultiCell() || cell.Path != nil {
 			size += cellBytes + len(cell.Path) + len(cell.Value)
-		}
-		if t == types.Counter && cell.Value != nil {
-			size += counterShardBytes
 		}
 	}
 	return size

@@ -7,8 +7,10 @@ import (
 
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
+	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
+	"ringside/engine/internal/data/ring"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/types"
@@ -22,6 +24,10 @@ var appliedColumn = expr.ResultColumn{Name: "[applied]", Type: types.Boolean}
 
 // compareAndSet carries out writes to one partition, all or none, as their conditions decide.
 func (c *Context) compareAndSet(writes []write, isBatch bool) (*expr.Result, error) {
+	if c.Request.Consistency() == cluster.EachQuorum &&
+		c.Request.Cluster().Schema().Keyspace(writes[0].table.Keyspace).Replication.Strategy == ring.Simple {
+		c.Request.Differs(difference.EachQuorumCommit)
+	}
 	if err := c.aimConditional(writes); err != nil {
 		return nil, err
 	}

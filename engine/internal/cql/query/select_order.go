@@ -166,7 +166,8 @@ func (s *selectPlan) compareClustering(a, b sortable) int {
 		if b.source != nil {
 			y = b.source.Clustering.Value(column.Position)
 		}
-		if column.Descending != column.reverses {
+		// A partition without rows comes first in stored order, whichever way the column is sorted.
+		if (column.Descending && x != nil && y != nil) != column.reverses {
 			x, y = y, x
 		}
 		if order := column.Type.Compare(x, y); order != 0 {

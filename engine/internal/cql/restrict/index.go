@@ -164,7 +164,12 @@ func (w *Where) condition(r *restriction, i int, key []byte, values [][]byte) re
 		if end := slices.IndexFunc(values, func(value []byte) bool { return value == nil }); end >= 0 {
 			values = values[:end]
 		}
-		c.Values = r.sorted(slices.DeleteFunc(values, expr.IsUnset))
+		for i, value := range values {
+			if expr.IsUnset(value) { // It takes an unset choice as an empty value.
+				values[i] = []byte{}
+			}
+		}
+		c.Values = r.sorted(values)
 	} else {
 		c.Value = values[i]
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/syntax"
@@ -207,6 +208,9 @@ func (w *Where) Slices(env *expr.Env, selected []row.Slice) ([]row.Slice, error)
 			continue
 		}
 		edge, err := w.appendKeyValues(nil, env, r)
+		if err != nil && r.relation.Subject == syntax.OnColumn && env.Value(r.values[0].ref) == nil {
+			return nil, fault.From(err).Unlike(difference.UncheckedValue)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -59,6 +59,9 @@ func (w *Where) addToken(scope *expr.Scope, relation *syntax.Relation) error {
 		}
 	}
 	w.tokens = append(w.tokens, bound)
+	if isLower(bound.op) {
+		slices.Reverse(w.tokens) // Cassandra works out the start first.
+	}
 	return nil
 }
 

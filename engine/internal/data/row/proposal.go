@@ -14,7 +14,8 @@ func (p *Partition) Join(update *Partition) {
 	if p.Static == nil {
 		p.Static = update.Static
 	} else if update.Static != nil {
-		p.Static = MergeRows(p.Table, p.Static, update.Static)
+		merged := MergeRows(p.Table, p.Static, update.Static)
+		p.Static = cmp.Or(merged.Shadow(p.Table, Stamp{}), merged)
 	}
 	for _, r := range update.Rows {
 		p.Add(r)

@@ -101,10 +101,10 @@ func durationFlaw(v []byte) string {
 
 func (t *Type) validateElements(v []byte) ([]byte, error) {
 	elements, ok := t.split(v)
-	if !ok || len(v) == 0 {
+	if !ok {
 		return nil, t.malformed(v)
 	}
-	if t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) { // A null has another size than -1.
+	if len(v) == 0 || t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) { // A null has another size than -1.
 		return nil, t.malformed(v).Unlike(difference.UncheckedValue)
 	}
 	changed := t.Kind == KindSet || t.Kind == KindMap

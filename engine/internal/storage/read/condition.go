@@ -95,7 +95,8 @@ func (c *Condition) compare(t *types.Type, a, b []byte) int {
 		a, b = c.Index.Analyze(a), c.Index.Analyze(b)
 	}
 	isLegacy, isRange := c.Index != nil && !c.Index.SAI, c.Operator >= Less && c.Operator <= GreaterOrEqual
-	if isLegacy || c.Attached && !t.IsScalar() && !isRange {
+	inFrozen := c.Operator == Contains && !c.Column.Type.MultiCell()
+	if isLegacy || c.Attached && !t.IsScalar() && !isRange || inFrozen && t == types.Decimal {
 		return bytes.Compare(a, b) // So a search for the decimal 1.0 misses 1.00.
 	}
 	return t.Compare(a, b)

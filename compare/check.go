@@ -64,11 +64,11 @@ func (r *Recording) Check(ringside Server) (Tally, error) {
 	var requests []driver.Request
 	var places []int
 	for i, answer := range r.Answers {
-		if answer == nil || !isCrash(answer.Error) {
-			requests, places = append(requests, r.Requests[i]), append(places, i)
+		if answer != nil && isCrash(answer.Error) {
+			tally.Crashes++
 			continue
 		}
-		tally.Crashes++
+		requests, places = append(requests, r.Requests[i]), append(places, i)
 	}
 	answers, err := ringside.Answer(requests)
 	for n, own := range answers {

@@ -68,7 +68,7 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 	}
 	// Two increments of one counter must both count, so they are not merged.
 	if kind != Counter {
-		updates = ByPartition(updates)
+		updates = byPartition(updates)
 	}
 	writes := r.newWrites(updates, kind)
 	if kind == LoggedBatch && len(writes) == 1 {

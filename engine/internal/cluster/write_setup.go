@@ -41,8 +41,8 @@ func (level Consistency) CheckWrite(kind WriteKind, table *schema.Table) error {
 	}
 }
 
-// ByPartition joins the updates of each partition, which a replica then applies as one.
-func ByPartition(updates []*row.Partition) []*row.Partition {
+// byPartition joins the updates of each partition, which a replica then applies as one.
+func byPartition(updates []*row.Partition) []*row.Partition {
 	if len(updates) < 2 {
 		return updates
 	}

@@ -145,9 +145,7 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 	case *syntax.TypeHint:
 		return c.hintedType(term)
 	case *syntax.Cast:
-		if c.startsAtDescending(term.Operand) {
-			c.noteDescending(term)
-		}
+		c.noteDescending(term)
 		return types.Native(term.Type.Name), nil
 	case *syntax.Call, *syntax.Binary, *syntax.Negation:
 		return c.callType(term)

@@ -122,6 +122,11 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"SELECT * FROM t WHERE k = 1 AND c = 1 AND d = 1 AND (c, d) < (1, 1);",
 			"SELECT * FROM t WHERE k = 1 AND c = 1 AND (c, d) < (1, 1);",
 		},
+		{
+			"empty-element", prelude + "CREATE TABLE t (k int PRIMARY KEY, l frozen<list<int>>, s list<text>);",
+			`UPDATE t SET l = from_json('[1, ""]') WHERE k = 1;`,
+			`UPDATE t SET l = from_json('[1]'), s = from_json('[""]') WHERE k = 1;`,
+		},
 		{"untyped-map", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {

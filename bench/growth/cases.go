@@ -78,6 +78,10 @@ var cases = []growthCase{
 	{"Range deletes, each followed by a slice", 200, repeating("", deleteRange+readSlice)},
 	{"Range deletes, each followed by a `LIMIT 1`", 200, repeating("INSERT INTO t (p, c) VALUES (0, -1);",
 		deleteRange+"SELECT * FROM t WHERE p = 0 LIMIT 1;")},
+	{"Range deletes in an SSTable, and as many reads of the last row", 200, func(n int) (string, string) {
+		return lines(n, deleteRange) + "INSERT INTO t (p, c) VALUES (0, 1000000);" + flush,
+			lines(n, "SELECT * FROM t WHERE p = 0 ORDER BY c DESC LIMIT 1;")
+	}},
 	{"Range deletes in an SSTable, and as many reads", 200, func(n int) (string, string) {
 		return lines(n, deleteRange) + flush, lines(n, readRow)
 	}},

@@ -95,7 +95,7 @@ func New(config Config) *Cluster {
 		c.nodes = append(c.nodes, c.newNode(members[i]))
 	}
 	tokens := ring.Balanced(config.Partitioner, members, config.VNodes, config.Seed, config.Spacing)
-	c.layout = newLayout(tokens, &schema.Catalog{}, nil)
+	c.layout = &layout{ring: tokens, catalog: &schema.Catalog{}}
 	return c
 }
 

@@ -23,33 +23,52 @@ type layout struct {
 // placed is a table with its replicas.
 type placed struct {
 	*schema.Table
-	keyspace *schema.Keyspace
-	slot     int
-	retry    retryPolicy
+	replication   ring.Replication
+	durableWrites bool
+	slot          int
+	retry         retryPolicy
 	// replicas lists the indexes of the nodes for each virtual node's range, in ring order.
 	replicas [][]int
 }
 
+// newLayout keeps the entries that have not changed, so that a change of one table costs little for each other one.
 func newLayout(r *ring.Ring, catalog *schema.Catalog, previous *layout) *layout {
-	l := &layout{ring: r, catalog: catalog, byID: map[schema.TableID]*placed{}}
+	l := &layout{ring: r, catalog: catalog, tables: make([]*placed, 0, len(previous.tables)+1)}
 	for _, keyspace := range catalog.Keyspaces {
+		old := previous.catalog.Keyspace(keyspace.Name)
+		samePlaces := previous.ring == r && old != nil && old.DurableWrites == keyspace.DurableWrites &&
+			old.Replication.Equal(keyspace.Replication)
 		var replicas [][]int
 		for _, table := range keyspace.Tables {
+			slot := len(l.tables)
+			if samePlaces && previous.hasAt(slot, table) {
+				l.tables = append(l.tables, previous.tables[slot])
+				continue
+			}
 			if replicas == nil {
 				replicas = previous.placement(r, keyspace.Replication)
 			}
-			p := &placed{Table: table, keyspace: keyspace, slot: len(l.tables), replicas: replicas}
-			p.retry = parseRetryPolicy(table.Options.SpeculativeRetry)
-			l.tables, l.byID[table.ID] = append(l.tables, p), p
+			l.tables = append(l.tables, &placed{
+				Table: table, replication: keyspace.Replication, durableWrites: keyspace.DurableWrites, slot: slot,
+				retry: parseRetryPolicy(table.Options.SpeculativeRetry), replicas: replicas,
+			})
 		}
 	}
+	l.byID = make(map[schema.TableID]*placed, len(l.tables))
+	for _, table := range l.tables {
+		l.byID[table.ID] = table
+	}
 	return l
+}
+
+func (l *layout) hasAt(slot int, table *schema.Table) bool {
+	return slot < len(l.tables) && l.tables[slot].Table == table
 }
 
 // placement walks the ring from every virtual node, unless this layout has done so already.
 func (l *layout) placement(r *ring.Ring, replication ring.Replication) [][]int {
 	for _, p := range l.tables {
-		if l.ring == r && p.keyspace.Replication.Equal(replication) {
+		if l.ring == r && p.replication.Equal(replication) {
 			return p.replicas
 		}
 	}
@@ -74,13 +93,15 @@ func (c *Cluster) SetSchema(next *schema.Catalog) error {
 	}
 	stores := make([][]*store.Store, len(c.nodes))
 	for i, n := range c.nodes {
-		stores[i] = make([]*store.Store, 0, len(l.tables))
-		for _, table := range l.tables {
-			s, err := c.storeFor(n, table.Table)
-			if err != nil {
+		stores[i] = make([]*store.Store, len(l.tables))
+		copy(stores[i], n.stores)
+	}
+	for slot, table := range l.tables {
+		for i := 0; i < len(c.nodes) && !c.hasAt(slot, table.Table); i++ {
+			var err error
+			if stores[i][slot], err = c.storeFor(c.nodes[i], table.Table); err != nil {
 				return err
 			}
-			stores[i] = append(stores[i], s)
 		}
 	}
 	for _, old := range c.tables {
@@ -100,8 +121,8 @@ func (c *Cluster) SetSchema(next *schema.Catalog) error {
 func (c *Cluster) admitIndexes(next *layout) error {
 	var size index.Size
 	for _, table := range next.tables {
-		old := c.byID[table.ID]
 		for _, definition := range table.Indexes {
+			old := c.byID[table.ID]
 			hasSameName := func(x *schema.Index) bool { return x.Name == definition.Name }
 			if old == nil || slices.ContainsFunc(old.Indexes, hasSameName) {
 				continue

@@ -49,7 +49,7 @@ func (r *Request) fillPlan(p *plan, level Consistency, table *placed, vnode int)
 		return errAllDown()
 	}
 	p.level, p.table = level, table
-	p.demands = level.demands(p.demandRoom[:0], table.keyspace.Replication, r.coordinator.DC)
+	p.demands = level.demands(p.demandRoom[:0], table.replication, r.coordinator.DC)
 	p.replicas, p.live = r.c.appendReplicas(p.replicaRoom[:0], table, vnode), p.liveRoom[:0]
 	for _, n := range p.replicas {
 		if r.coordinator.Reaches(n) {
@@ -104,7 +104,7 @@ func (p *plan) unavailable(coordinator *Node, short demand, have int) error {
 		if have > 0 {
 			cause += ", or lower the level"
 		}
-		if rule := p.table.keyspace.Replication; len(p.replicas) == 1 {
+		if rule := p.table.replication; len(p.replicas) == 1 {
 			cause += fmt.Sprintf(". The replication factor of %s is %d, so no other node has a copy",
 				p.table.Keyspace, rule.In(p.replicas[0].DC))
 		}

@@ -66,7 +66,7 @@ func (c *Cluster) Repair(
 		return report, err
 	}
 	c.noteRepaired(table, sessions)
-	if c.byID[table.ID].keyspace.Replication.Total() < 2 {
+	if c.byID[table.ID].replication.Total() < 2 {
 		return report, nil
 	}
 	now := c.Env(initiators[0], nil).Now

@@ -205,7 +205,7 @@ func (w *partitionWrite) serve(c *Cluster, m *message, log *event.Log) (Verb, in
 // apply puts a write in the commit log, then in the memtable. It reads nothing, which is why a write is fast.
 func (c *Cluster) apply(n *Node, m *mutation, log *event.Log) error {
 	s := n.stores[m.table.slot]
-	if m.table.keyspace.DurableWrites {
+	if m.table.durableWrites {
 		n.CommitLog.Append(m.table.ID, m.encoded)
 		logAppend(log, n, m)
 	}

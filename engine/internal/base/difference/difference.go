@@ -53,6 +53,7 @@ const (
 	UntypedMap        ID = "untyped-map"
 	StaleEntry        ID = "stale-entry"
 	NestedOrder       ID = "nested-order-later"
+	EmptyElement      ID = "empty-element"
 	ViewTime          ID = "view-time"
 )
 

@@ -59,6 +59,7 @@ func (s *Scope) marker(marker *syntax.Marker, receiver string, t *types.Type) (R
 		if given, isBytes := e.Values[marker.Index].([]byte); isBytes && nestsSorted && !bytes.Equal(given, value) {
 			e.Differs = difference.NestedOrder
 		}
+		e.noteEmptyElement(t, value)
 		return value, nil
 	}), nil
 }

@@ -170,6 +170,9 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 		if err != nil {
 			return nil, at(err, term)
 		}
+		if c.selection == nil {
+			e.noteEmptyElement(t, v)
+		}
 		return v, nil
 	}
 	if c.selection != nil && len(args) > 0 && !slices.ContainsFunc(args, c.isLate) {

@@ -60,28 +60,29 @@ func meansNow(text string, t *types.Type) bool {
 }
 
 type parsedLiteral struct {
-	text  string
-	typ   *types.Type
-	value []byte
+	text    string
+	typ     *types.Type
+	value   []byte
+	differs difference.ID
 }
 
 func (e *Env) bindLiteral(ref Ref, c *syntax.Constant, t *types.Type) error {
 	// Statements with different numbers of terms use different parts of the list.
 	text, latest := e.Literals.Text(c), &e.parsed[(8*len(e.bound)+c.Slot)%len(e.parsed)]
-	switch {
-	case latest.typ == t && latest.text == text:
-		e.bound[ref] = latest.value
-	case meansNow(text, t):
-		e.bound[ref] = types.BigIntValue(e.Now / 1000)
-	default:
+	if latest.typ != t || latest.text != text {
+		if meansNow(text, t) {
+			e.bound[ref] = types.BigIntValue(e.Now / 1000)
+			return nil
+		}
 		value, err := parseConstant(c.Kind, text, t)
 		if err != nil {
 			return at(err, c)
 		}
-		e.bound[ref], latest.text, latest.typ, latest.value = value, text, t, value
+		*latest = parsedLiteral{text, t, value, leniency(c.Kind, text, t)}
 	}
-	if id := leniency(c.Kind, text, t); id != "" {
-		e.Differs = id
+	e.bound[ref] = latest.value
+	if latest.differs != "" {
+		e.Differs = latest.differs
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,10 +49,12 @@ func isLooseDate(text string) bool {
 }
 
 // digits counts those at the start of a text.
-func digits(text string) int {
-	n := 0
-	for n < len(text) && text[n] >= '0' && text[n] <= '9' {
-		n++
+func digits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+
+// noteEmptyElement is for a list that comes whole from a function or a driver, which Cassandra decodes once more.
+func (e *Env) noteEmptyElement(t *types.Type, value []byte) {
+	if t.Kind == types.KindList && !IsAbsent(value) &&
+		slices.ContainsFunc(t.Elements(value), func(element []byte) bool { return isNull(element, t.Params[0]) }) {
+		e.Differs = difference.EmptyElement
 	}
-	return n
 }

@@ -134,8 +134,7 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		return operand{}, refusal
 	}
 	selecting := c.selection != nil
-	if null := slices.IndexFunc(elements, c.isNullIn(t)); null >= 0 && !selecting &&
-		!slices.ContainsFunc(parts, c.isLate) {
+	if null := c.firstNull(elements, t); null >= 0 && !selecting && !slices.ContainsFunc(parts, c.isLate) {
 		if refusal := refuseNull(t); refusal != nil {
 			return operand{}, refusal.At(elements[null].Offset())
 		}
@@ -216,16 +215,19 @@ func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver s
 	return refusal.Hintf("%s", mismatchHint(element, t.ElementType(i))).At(element.Offset())
 }
 
-// isNullIn finds the literals that a value of the type takes as null. In a vector that includes an empty value.
-func (c *compiler) isNullIn(t *types.Type) func(syntax.Term) bool {
-	return func(term syntax.Term) bool {
-		if t.Kind == types.KindVector {
-			term = unwrap(term, t.Params[0])
+// firstNull finds a literal that a value of the type takes as null, or gives -1. In a vector that includes an empty value.
+func (c *compiler) firstNull(elements []syntax.Term, t *types.Type) int {
+	for i, term := range elements {
+		term = unwrap(term, t.ElementType(i))
+		if hint, isHint := term.(*syntax.TypeHint); isHint {
+			term = hint.Operand
 		}
-		constant, isConstant := term.(*syntax.Constant)
-		return isConstant && (constant.Kind == syntax.Null ||
-			t.Kind == types.KindVector && isNull([]byte(c.scope.literals.Text(constant)), t.Params[0]))
+		if constant, isConstant := term.(*syntax.Constant); isConstant && (constant.Kind == syntax.Null ||
+			t.Kind == types.KindVector && isNull([]byte(c.scope.literals.Text(constant)), t.Params[0])) {
+			return i
+		}
 	}
+	return -1
 }
 
 // refuseNull is nil for a type whose parts may be null.

@@ -21,17 +21,19 @@ type joinedUpdates struct {
 }
 
 func joinUpdates(updates []*row.Partition) joinedUpdates {
-	joined := joinedUpdates{byID: map[partitionID]*row.Partition{}}
+	var order []partitionID
+	groups := map[partitionID][]*row.Partition{}
 	for _, update := range updates {
 		id := idOf(update)
-		if joined.byID[id] == nil {
-			joined.byID[id] = &row.Partition{Table: update.Table, Header: row.Header{Key: update.Key}}
-			joined.partitions = append(joined.partitions, joined.byID[id])
+		if groups[id] == nil {
+			order = append(order, id)
 		}
-		joined.byID[id].Join(update)
+		groups[id] = append(groups[id], update)
 	}
-	for _, p := range joined.partitions {
-		p.Ranges = row.Normalize(p.Table, p.Ranges)
+	joined := joinedUpdates{byID: map[partitionID]*row.Partition{}}
+	for _, id := range order {
+		joined.byID[id] = row.Join(id.table, groups[id][0].Key, groups[id])
+		joined.partitions = append(joined.partitions, joined.byID[id])
 	}
 	return joined
 }

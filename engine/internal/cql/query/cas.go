@@ -115,7 +115,7 @@ func (c *Context) checkConditions(writes []write) error {
 // ballot.
 func (c *Context) proposal(writes []write, current *row.Partition) (*row.Partition, error) {
 	c.appended, c.prepended = 0, 0
-	joined := &row.Partition{Table: current.Table, Header: row.Header{Key: current.Key}}
+	var updates []*row.Partition
 	for _, w := range writes {
 		if len(w.slices) == 0 {
 			continue
@@ -128,8 +128,9 @@ func (c *Context) proposal(writes []write, current *row.Partition) (*row.Partiti
 		if err != nil {
 			return nil, err
 		}
-		joined.Join(update)
+		updates = append(updates, update)
 	}
+	joined := row.Join(current.Table, current.Key, updates)
 	return joined.Restamped(c.Request.Timestamp()), checkIndexed(joined)
 }
 

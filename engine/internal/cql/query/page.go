@@ -61,7 +61,7 @@ func (p *Page) readPage(s *selecting, visit read.Visit) error {
 		p.Next = s.encodePosition(&at)
 	}
 	if s.grouping != nil && len(s.command.Keys) > 1 && p.Next != nil ||
-		len(s.command.Slices) == 0 && !s.where.DropsEmptyRead() {
+		len(s.command.Slices) == 0 && s.where.NamesClustering() && !s.where.DropsEmptyRead() {
 		s.Request.Differs(difference.SplitPages)
 	}
 	return err

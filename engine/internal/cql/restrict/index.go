@@ -2,6 +2,7 @@ package restrict
 
 import (
 	"slices"
+	"strings"
 
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
@@ -117,6 +118,10 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 		tests = append(tests, w.clustering[len(slice):]...)
 	}
 	tests = append(tests, w.others...)
+	// Cassandra takes the other columns by name, whether they are static or not.
+	slices.SortStableFunc(tests[len(tests)-len(w.others):], func(a, b restriction) int {
+		return strings.Compare(a.column().Name, b.column().Name)
+	})
 	var filter []read.Condition
 	var legacy []*schema.Index
 	for i := range tests {

@@ -167,6 +167,9 @@ func (w *Where) Scans() bool { return w.scans }
 // UsesIndex reports whether a secondary index finds the rows.
 func (w *Where) UsesIndex() bool { return w.usesIndex }
 
+// NamesClustering reports whether the whole clustering key is given by = or IN.
+func (w *Where) NamesClustering() bool { return w.areNamed(w.table.Clustering) }
+
 // NamesRows reports whether the whole primary key is given by = or IN.
 func (w *Where) NamesRows() bool { return w.areNamed(w.table.PrimaryKey()) }
 

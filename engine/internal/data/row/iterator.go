@@ -24,6 +24,8 @@ type DeferredIterator interface {
 type Stream struct {
 	Header
 	Rows Iterator
+	// Unread has the range tombstones that the header leaves out. It is nil unless the Selection has LazyRanges.
+	Unread RangeSource
 }
 
 // Collect reads a forward stream into memory.
@@ -73,8 +75,8 @@ type Selection struct {
 	// Transient promises that the caller no longer needs a row when it asks for the next, so that a forward read may
 	// reuse the row's memory.
 	Transient bool
-	// NearRanges lets a stream leave out the range tombstones that meet no slice.
-	NearRanges bool
+	// LazyRanges lets a stream leave range tombstones unread.
+	LazyRanges bool
 }
 
 // Everything selects every row, forwards.
@@ -130,14 +132,6 @@ func (s Selection) reaching(table *schema.Table, position Position) int {
 func (s Selection) Meets(table *schema.Table, other Slice) bool {
 	i := s.reaching(table, other.Start)
 	return i < len(s.Slices) && !s.Slices[i].Intersect(table, other).IsEmpty(table)
-}
-
-// RangeSlices are the slices whose range tombstones a stream must hold.
-func (s Selection) RangeSlices() []Slice {
-	if s.NearRanges {
-		return s.Slices
-	}
-	return Everything.Slices
 }
 
 // NamesRows reports whether every slice is exactly one row.

@@ -121,13 +121,9 @@ func (m *merger) start(table *schema.Table, reversed bool, sources []*Stream) *S
 		report.Ranges, report.static = header.Ranges, ruling{joined: header.Static, above: UnderPartition}
 		static = &report.static
 	}
-	if header.Deletion.Exists() {
-		header.Ranges = header.Ranges.Where(func(t RangeTombstone) bool {
-			return t.Deletion.Compare(header.Deletion) > 0
-		})
-	}
+	header.Ranges = header.Ranges.newerThan(header.Deletion)
 	header.Static = header.Static.shadow(table, header.Deletion, m.several, static)
-	m.stream = Stream{Header: *header, Rows: m}
+	m.stream = Stream{Header: *header, Rows: m, Unread: mergeUnread(table, sources, header.Deletion)}
 	return &m.stream
 }
 
@@ -186,6 +182,9 @@ func (m *merger) Next() (*Row, error) {
 			return nil, err
 		}
 		above := m.header.DeletionAt(table, r.Clustering)
+		if m.stream.Unread != nil {
+			above = Newer(above, m.stream.Unread.DeletionAt(r.Clustering))
+		}
 		merged := m.several && (above.Exists() || len(m.rows.spent) > 1)
 		r = r.shadow(table, above, merged, m.beginRuling(r, above))
 		if r != nil {

@@ -59,13 +59,6 @@ func (p *Partition) Add(r *Row) {
 	}
 }
 
-// DeleteRange adds a range tombstone while the partition is being built.
-func (p *Partition) DeleteRange(s Slice, deletion Stamp) {
-	if !s.IsEmpty(p.Table) {
-		p.Ranges = MergeRanges(p.Table, p.Ranges, Ranges{{Slice: s, Deletion: deletion}})
-	}
-}
-
 // Live is the partition as a reader sees it: no tombstones, and only Live rows.
 func (p *Partition) Live(now int64) *Partition {
 	live := &Partition{Table: p.Table, Header: Header{Key: p.Key, Static: p.Static.Live(p.Table, now)}}

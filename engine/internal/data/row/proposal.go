@@ -2,12 +2,22 @@ package row
 
 import (
 	"cmp"
+
+	"ringside/engine/internal/data/schema"
 )
 
-// Join adds an update to one that is being built. Unlike a merge, it keeps the rows under a partition or range
-// tombstone, which Restamped can bring out from under it. It only collects the range tombstones, so Normalize or
-// Restamped must follow.
-func (p *Partition) Join(update *Partition) {
+// Join makes one update of several to the same partition. Unlike a merge, it keeps the rows under a partition or range
+// tombstone, which Restamped can bring out from under it.
+func Join(table *schema.Table, key Key, updates []*Partition) *Partition {
+	joined := &Partition{Table: table, Header: Header{Key: key}}
+	for _, update := range updates {
+		joined.take(update)
+	}
+	joined.Ranges = Normalize(table, joined.Ranges)
+	return joined
+}
+
+func (p *Partition) take(update *Partition) {
 	p.Deletion = Newer(p.Deletion, update.Deletion)
 	p.Ranges = append(p.Ranges, update.Ranges.Where(func(t RangeTombstone) bool { return !t.IsEmpty(p.Table) })...)
 	if p.Static == nil {

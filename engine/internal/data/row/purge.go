@@ -48,8 +48,13 @@ func (p *Purger) stamp(s Stamp) Stamp {
 // Header purges a partition's header in place.
 func (p *Purger) Header(h *Header) {
 	h.Deletion = p.stamp(h.Deletion)
-	h.Ranges = h.Ranges.Where(func(t RangeTombstone) bool { return p.stamp(t.Deletion).Exists() })
+	h.Ranges = p.Ranges(h.Ranges)
 	h.Static = p.Row(h.Static)
+}
+
+// Ranges is the range tombstones that are not purged.
+func (p *Purger) Ranges(ranges Ranges) Ranges {
+	return ranges.Where(func(t RangeTombstone) bool { return p.stamp(t.Deletion).Exists() })
 }
 
 // Row is the purged row, or nil if nothing is left.

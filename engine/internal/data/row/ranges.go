@@ -141,6 +141,14 @@ func (rs Ranges) Following(table *schema.Table, next RangeTombstone) Ranges {
 	return append(rs, next)
 }
 
+// newerThan is the tombstones that a partition's deletion does not hide.
+func (rs Ranges) newerThan(partition Stamp) Ranges {
+	if !partition.Exists() {
+		return rs
+	}
+	return rs.Where(func(t RangeTombstone) bool { return t.Deletion.Compare(partition) > 0 })
+}
+
 // Where is the tombstones that keep accepts.
 func (rs Ranges) Where(keep func(RangeTombstone) bool) Ranges {
 	var kept Ranges

@@ -40,8 +40,9 @@ type partition struct {
 	owner    *byte
 	deletion row.Stamp
 	static   item
-	ranges   rangeTree
-	rows     *btree.BTreeG[item]
+	// ranges is nil until there is a range tombstone.
+	ranges *rangeTree
+	rows   *btree.BTreeG[item]
 }
 
 // item is a row in the B-tree. In a search, it can also stand for the position just before or after a row.
@@ -115,7 +116,10 @@ func (m *Memtable) Apply(update *row.Partition, bytes int) {
 	p.deletion = row.Newer(p.deletion, update.Deletion)
 	for _, tombstone := range update.Ranges {
 		m.noteTimestamp(tombstone.Deletion)
-		p.ranges.add(m.table, tombstone)
+		if p.ranges == nil {
+			p.ranges = newRangeTree(m.table)
+		}
+		p.ranges.add(tombstone)
 	}
 	if update.Static != nil {
 		p.static = m.merged(p.static, item{Row: update.Static})
@@ -201,11 +205,16 @@ func (m *Memtable) Scan(keys *read.KeyRange, selection row.Selection) row.Scanne
 
 func (m *Memtable) stream(e *partition, selection row.Selection) *row.Stream {
 	rows := &cursor{table: m.table, rows: e.rows, reversed: selection.Reversed}
-	return &row.Stream{
-		Header: row.Header{
-			Key: e.key, Deletion: e.deletion, Static: e.static.whole(),
-			Ranges: e.ranges.meeting(m.table, selection.RangeSlices()),
-		},
-		Rows: selection.Each(rows.seek),
+	stream := &row.Stream{
+		Header: row.Header{Key: e.key, Deletion: e.deletion, Static: e.static.whole()},
+		Rows:   selection.Each(rows.seek),
 	}
+	switch {
+	case e.ranges == nil:
+	case selection.LazyRanges:
+		stream.Unread = e.ranges
+	default:
+		stream.Ranges = e.ranges.Meeting(row.Everything.Slices)
+	}
+	return stream
 }

@@ -9,45 +9,56 @@ import (
 
 // rangeTree holds a partition's range tombstones by where they end. None overlaps another.
 type rangeTree struct {
-	// tombstones is nil until there is one.
+	table      *schema.Table
 	tombstones *btree.BTreeG[*row.RangeTombstone]
 }
 
-func (t rangeTree) clone() rangeTree {
-	if t.tombstones != nil {
-		t.tombstones = t.tombstones.Clone()
+func newRangeTree(table *schema.Table) *rangeTree {
+	return &rangeTree{table, btree.NewG(degree, func(a, b *row.RangeTombstone) bool {
+		return row.ComparePositions(table, a.End, b.End) < 0
+	})}
+}
+
+func (t *rangeTree) clone() *rangeTree {
+	if t == nil {
+		return nil
 	}
-	return t
+	return &rangeTree{t.table, t.tombstones.Clone()}
 }
 
 // add merges a tombstone with those that it overlaps or touches.
-func (t *rangeTree) add(table *schema.Table, added row.RangeTombstone) {
-	if t.tombstones == nil {
-		t.tombstones = btree.NewG(degree, func(a, b *row.RangeTombstone) bool {
-			return row.ComparePositions(table, a.End, b.End) < 0
-		})
-	}
-	near := t.meeting(table, []row.Slice{added.Slice})
+func (t *rangeTree) add(added row.RangeTombstone) {
+	near := t.Meeting([]row.Slice{added.Slice})
 	for i := range near {
 		t.tombstones.Delete(&near[i])
 	}
-	for _, merged := range row.MergeInMemtable(table, near, row.Ranges{added}) {
+	for _, merged := range row.MergeInMemtable(t.table, near, row.Ranges{added}) {
 		t.tombstones.ReplaceOrInsert(&merged)
 	}
 }
 
-// meeting lists the tombstones that overlap or touch any of the slices.
-func (t rangeTree) meeting(table *schema.Table, slices []row.Slice) row.Ranges {
-	if t.tombstones == nil {
-		return nil
-	}
-	var found row.Ranges
+// from visits the tombstones that end at a position or later, until visit returns false.
+func (t *rangeTree) from(position row.Position, visit func(*row.RangeTombstone) bool) {
+	t.tombstones.AscendGreaterOrEqual(&row.RangeTombstone{Slice: row.Slice{End: position}}, visit)
+}
+
+func (t *rangeTree) DeletionAt(c row.Clustering) (deletion row.Stamp) {
+	t.from(c.Position(), func(next *row.RangeTombstone) bool {
+		if next.Contains(t.table, c) {
+			deletion = next.Deletion
+		}
+		return false
+	})
+	return deletion
+}
+
+// Meeting also lists the tombstones that only touch a slice.
+func (t *rangeTree) Meeting(slices []row.Slice) (found row.Ranges) {
 	for _, slice := range slices {
-		from := &row.RangeTombstone{Slice: row.Slice{End: slice.Start}}
-		t.tombstones.AscendGreaterOrEqual(from, func(next *row.RangeTombstone) bool {
-			meets := row.ComparePositions(table, next.Start, slice.End) <= 0
+		t.from(slice.Start, func(next *row.RangeTombstone) bool {
+			meets := row.ComparePositions(t.table, next.Start, slice.End) <= 0
 			if meets {
-				found = found.Following(table, *next)
+				found = found.Following(t.table, *next)
 			}
 			return meets
 		})

@@ -87,10 +87,11 @@ func (c *Collector) Add(stream *row.Stream) error {
 	cmd, table := c.cmd, c.cmd.Table
 	c.Partitions++
 	c.LastToken = stream.Key.Token
-	if err := c.budget.Examine(partitionSteps + len(stream.Ranges)*rangeSteps + c.steps(stream.Static)); err != nil {
+	if err := c.budget.Examine(partitionSteps + c.steps(stream.Static)); err != nil {
 		return err
 	}
 	fragment := &Fragment{Partition: row.Partition{Table: table, Header: stream.Header}}
+	fragment.Ranges = nil // They are added once it is known where the read stops.
 	c.purger.Header(&fragment.Header)
 	static := fragment.Static.Live(table, c.purger.Now)
 	if fragment.Static != nil && cmd.NeedsStatics() {
@@ -101,14 +102,8 @@ func (c *Collector) Add(stream *row.Stream) error {
 	if err != nil {
 		return err
 	}
-	covered := cmd.Selection
-	if fragment.StoppedAt != nil && len(fragment.Ranges) > 0 {
-		covered, _ = covered.Split(table, fragment.StoppedAt.Clustering)
-	}
-	fragment.Ranges = fragment.Ranges.Within(table, covered.Slices...)
-	c.Tombstones += fragment.Ranges.Markers(table)
-	if stop := fragment.StoppedAt; stop != nil && fragment.Ranges.At(table, stop.Clustering).Exists() {
-		c.Tombstones-- // The read stopped before the end of that range.
+	if err := c.addRanges(fragment, stream); err != nil {
+		return err
 	}
 	if live == 0 && static != nil && cmd.StaticRow && admitted && cmd.admitsRow(nil) {
 		live++
@@ -126,6 +121,24 @@ func (c *Collector) Add(stream *row.Stream) error {
 	}
 	c.Full = room(cmd.Limit, c.Kept) == 0 || c.cells > pageCells
 	return c.checkTombstones()
+}
+
+// addRanges adds the range tombstones that the read has passed.
+func (c *Collector) addRanges(fragment *Fragment, stream *row.Stream) error {
+	if len(stream.Ranges) == 0 && stream.Unread == nil {
+		return nil
+	}
+	table, covered, stop := c.cmd.Table, c.cmd.Selection, fragment.StoppedAt
+	if stop != nil {
+		covered, _ = covered.Split(table, stop.Clustering)
+	}
+	met := stream.RangesMeeting(table, covered.Slices)
+	fragment.Ranges = c.purger.Ranges(met).Within(table, covered.Slices...)
+	c.Tombstones += fragment.Ranges.Markers(table)
+	if stop != nil && fragment.Ranges.At(table, stop.Clustering).Exists() {
+		c.Tombstones-- // The read stopped before the end of that range.
+	}
+	return c.budget.Examine(len(met) * rangeSteps)
 }
 
 // steps is the work of examining a row, which may be nil. A condition on elements goes through a whole collection.

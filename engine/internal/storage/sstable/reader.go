@@ -15,8 +15,8 @@ func (t *SSTable) Open(table *schema.Table, entry *Entry, selection row.Selectio
 	}
 	p := &openPartition{}
 	d := codec.Decoder{Rest: encoded}
-	if index := t.ranges[entry.Position]; index != nil {
-		p.stream.Header = index.Header(table, encoded, selection.RangeSlices())
+	if index := t.ranges[entry.Position]; index != nil && selection.LazyRanges {
+		p.stream.Header, p.stream.Unread = index.Header(table, encoded)
 	} else if p.stream.Header = d.Header(); d.Err != nil {
 		return nil, t.corrupt(d.Err)
 	}

@@ -67,9 +67,9 @@ func TestManySlicesGetTheirRowsAndOnlyTheRangeTombstonesNearThem(t *testing.T) {
 		g := rowtest.New(seed, 14)
 		p := g.Partition(1, 300)
 		p.Ranges, p.Static = nil, &row.Row{Clustering: row.Clustering{}, Cells: g.Row().Cells}
-		selection := row.Selection{Reversed: seed%2 == 0, NearRanges: true}
+		selection := row.Selection{Reversed: seed%2 == 0, LazyRanges: true}
 		for a := g.Width - 1; a >= 0; a-- {
-			p.DeleteRange(row.PrefixSlice(rowtest.Clustering(a)), g.Deletion())
+			g.DeleteRange(p, row.PrefixSlice(rowtest.Clustering(a)))
 			for b := range g.Width {
 				if a != 3 && g.IntN(1+int(seed)) == 0 {
 					selection.Slices = append(selection.Slices, row.PrefixSlice(rowtest.Clustering(a, b)))
@@ -80,6 +80,12 @@ func TestManySlicesGetTheirRowsAndOnlyTheRangeTombstonesNearThem(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		for _, r := range p.Rows {
+			if got := stream.Unread.DeletionAt(r.Clustering); got != p.Ranges.At(g.Table, r.Clustering) {
+				t.Fatalf("seed %d: the row %x is under %+v", seed, r.Clustering, got)
+			}
+		}
+		stream.Ranges = stream.RangesMeeting(g.Table, selection.Slices)
 		want := p.Stream(selection)
 		want.Ranges = p.Ranges.Where(func(r row.RangeTombstone) bool { return selection.Meets(g.Table, r.Slice) })
 		if len(want.Ranges) == len(p.Ranges) || !bytes.Equal(encode(t, g.Table, stream), encode(t, g.Table, want)) {

@@ -44,7 +44,8 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 		if err == nil && stream != nil {
 			r.meet(f)
 			if len(found.unsettled.Slices) < len(selection.Slices) {
-				stream.Ranges = stream.Ranges.Within(r.Table, found.unsettled.Slices...)
+				asked := found.unsettled.Slices
+				stream.Ranges, stream.Unread = stream.RangesMeeting(r.Table, asked).Within(r.Table, asked...), nil
 			}
 			r.keptHiddenCell = r.keptHiddenCell || found.passedExpiredMarker
 			err = found.add(stream)
@@ -91,7 +92,7 @@ func (r *reader) inBatches(key row.Key, selection row.Selection) (*row.Stream, e
 		if err != nil {
 			return nil, err
 		}
-		p, err := collectStored(r.Table, stream, selection.Reversed)
+		p, err := collectStored(r.Table, stream, batch)
 		if err != nil {
 			return nil, err
 		}
@@ -103,9 +104,10 @@ func (r *reader) inBatches(key row.Key, selection row.Selection) (*row.Stream, e
 }
 
 // collectStored reads a stream of either direction into memory.
-func collectStored(table *schema.Table, stream *row.Stream, reversed bool) (*row.Partition, error) {
+func collectStored(table *schema.Table, stream *row.Stream, selection row.Selection) (*row.Partition, error) {
 	p, err := stream.Collect(table)
-	if reversed {
+	p.Ranges = stream.RangesMeeting(table, selection.Slices)
+	if selection.Reversed {
 		slices.Reverse(p.Rows)
 	}
 	return p, err
@@ -175,7 +177,7 @@ func (p *partitionSources) add(stream *row.Stream) (err error) {
 		return nil
 	}
 	merged := row.Merge(p.table, p.selection.Reversed, p.sources...)
-	if p.named, err = collectStored(p.table, merged, p.selection.Reversed); err != nil {
+	if p.named, err = collectStored(p.table, merged, p.selection); err != nil {
 		return err
 	}
 	all := row.Selection{Slices: row.Everything.Slices, Reversed: p.selection.Reversed}

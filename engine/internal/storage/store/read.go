@@ -72,7 +72,7 @@ func (s *Store) newCollector(env Env, cmd *read.Command) *read.Collector {
 }
 
 func (r *reader) collect(key row.Key, selection row.Selection) error {
-	selection.NearRanges = true
+	selection.LazyRanges = true
 	stream, err := r.inBatches(key, selection)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (r *reader) collect(key row.Key, selection row.Selection) error {
 
 func (r *reader) scan() error {
 	keys, selection := r.cmd.Scan, r.cmd.Selection
-	selection.NearRanges = true
+	selection.LazyRanges = true
 	r.meetUnrepaired(r.Memtable.MinDeadline)
 	scanners := []row.Scanner{r.skipAll(onFirst(r.Memtable.Scan(keys, selection), r.touchMemtable), true)}
 	for i := range r.files {

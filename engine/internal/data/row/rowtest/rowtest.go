@@ -113,6 +113,13 @@ func (g Generator) Row() *row.Row {
 	return r
 }
 
+// DeleteRange adds a range tombstone of a random time, unless the slice is empty.
+func (g Generator) DeleteRange(p *row.Partition, s row.Slice) {
+	if deletion := g.Deletion(); !s.IsEmpty(p.Table) {
+		p.Ranges = row.MergeRanges(p.Table, p.Ranges, row.Ranges{{Slice: s, Deletion: deletion}})
+	}
+}
+
 // Partition is partition k with up to that many rows, and perhaps deletions.
 func (g Generator) Partition(k, rows int) *row.Partition {
 	p := &row.Partition{Table: g.Table, Header: row.Header{Key: Key(k)}}
@@ -120,7 +127,7 @@ func (g Generator) Partition(k, rows int) *row.Partition {
 		p.Deletion = g.Deletion()
 	}
 	for range g.IntN(3) {
-		p.DeleteRange(g.Slice(), g.Deletion())
+		g.DeleteRange(p, g.Slice())
 	}
 	for range 1 + g.IntN(rows) {
 		p.Add(g.Row())

@@ -48,17 +48,18 @@ func (rd *reader) takePage(key row.Key, versions []*read.Fragment, opens bool) e
 	pageEnd := rd.sink.Returned + pageRows
 	rd.missing = nil
 	for {
-		trusted, stop := rd.unread, rd.earliestStop(versions)
-		rd.unread.Slices = nil
-		if stop != nil {
-			trusted, rd.unread = trusted.Split(rd.cmd.Table, stop.Clustering)
-		}
-		merged := rd.reconcile(versions, trusted)
+		stop := rd.earliestStop(versions)
+		merged := rd.reconcile(versions, stop)
 		if opens {
 			rd.sink.Open(&merged.Header)
 			opens = false
 		}
 		rd.sink.Add(merged.Rows)
+		if stop == nil || rd.sink.PartitionRoom() == 0 {
+			rd.unread.Slices = nil
+		} else {
+			_, rd.unread = rd.unread.Split(rd.cmd.Table, stop.Clustering)
+		}
 		if len(versions) == 1 || !rd.wantsMore() || rd.sink.Returned >= pageEnd {
 			return rd.repair(key)
 		}
@@ -102,10 +103,14 @@ func (rd *reader) askForMore(key row.Key, versions []*read.Fragment, stop *row.R
 // mostMissingParts bounds the memory of a repair that is found one row at a time.
 const mostMissingParts = 4096
 
-// reconcile merges one version from each contact, and notes what each of them lacks. The newest cell wins.
-func (rd *reader) reconcile(versions []*read.Fragment, trusted row.Selection) *row.Partition {
+// reconcile merges one version from each contact as far as stop, and notes what each lacks. The newest cell wins.
+func (rd *reader) reconcile(versions []*read.Fragment, stop *row.Row) *row.Partition {
 	if len(versions) == 1 {
 		return &versions[0].Partition
+	}
+	trusted := rd.unread
+	if stop != nil {
+		trusted, _ = trusted.Split(rd.cmd.Table, stop.Clustering)
 	}
 	parts := make([]*row.Partition, len(versions))
 	for i, v := range versions {

@@ -120,7 +120,7 @@ func (c *Context) proposal(writes []write, current *row.Partition) (*row.Partiti
 		if len(w.slices) == 0 {
 			continue
 		}
-		if err := c.bindStamp(&w); err != nil {
+		if err := c.bindTTL(&w); err != nil {
 			return nil, err
 		}
 		w.timestamp = noTimestamp

@@ -72,6 +72,10 @@ func (c *Context) defaultTimestamp(w *writePlan) int64 {
 // bindStamp works out how the write stamps its cells.
 func (c *Context) bindStamp(w *write) error {
 	w.timestamp = c.numberOr(w.usingTimestamp, w.timestamp)
+	return c.bindTTL(w)
+}
+
+func (c *Context) bindTTL(w *write) error {
 	w.ttl = int32(c.numberOr(w.usingTTL, int64(w.table.Options.DefaultTTL)))
 	if w.ttl > 0 && c.Request.Now()+int64(w.ttl) > lastExpiry {
 		return c.lateExpiry(w)

@@ -57,8 +57,8 @@ func (v *interleaver) start(table *schema.Table, reversed bool, sources []*Strea
 	for i, source := range sources {
 		in := &v.inputs[i]
 		in.rows, in.turn = source.Rows, i
-		if deferred, ok := source.Rows.(DeferredIterator); ok {
-			in.at = deferred.Bound()
+		if source.Bound != nil {
+			in.at = *source.Bound
 			v.waiting = v.waiting.with(int32(i), v.precedes)
 		} else {
 			v.spent = append(v.spent, int32(i))

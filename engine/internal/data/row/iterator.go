@@ -13,19 +13,15 @@ type Iterator interface {
 	Next() (*Row, error)
 }
 
-// DeferredIterator is an Iterator that is expensive to start, such as that of an unopened SSTable. In reading order it
-// has no row before Bound, so a merge starts it only when it reaches that position.
-type DeferredIterator interface {
-	Iterator
-	Bound() Position
-}
-
 // Stream is a partition whose rows are read on demand.
 type Stream struct {
 	Header
 	Rows Iterator
 	// Unread has the range tombstones that the header leaves out. It is nil unless the Selection has LazyRanges.
 	Unread RangeSource
+	// Bound is set if Rows is expensive to start, as in an unopened SSTable. In reading order there is no row before
+	// it, so a merge starts Rows only when it reaches that position.
+	Bound *Position
 }
 
 // Collect reads a forward stream into memory.

@@ -23,15 +23,11 @@ func (r *reader) deferFile(f *file, key row.Key, selection row.Selection) *row.S
 	r.deferred = slices.Grow(r.deferred, len(r.files)-len(r.deferred))
 	r.deferred = append(r.deferred, deferredFile{reader: r, file: f, selection: selection})
 	d := &r.deferred[len(r.deferred)-1]
-	d.stream.Key, d.stream.Rows = key, d
-	return &d.stream
-}
-
-func (d *deferredFile) Bound() row.Position {
-	if d.selection.Reversed {
-		return d.file.Covered.End
+	d.stream.Key, d.stream.Rows, d.stream.Bound = key, d, &f.Covered.Start
+	if selection.Reversed {
+		d.stream.Bound = &f.Covered.End
 	}
-	return d.file.Covered.Start
+	return &d.stream
 }
 
 func (d *deferredFile) Next() (*row.Row, error) {

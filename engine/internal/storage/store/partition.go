@@ -28,11 +28,12 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	r.deferred = nil
 	passedEmpty := false
 	for _, f := range r.newestFirst() {
-		if reason := found.rulesOut(f.SSTable, key); reason != "" {
+		reason, needsRows := found.rulesOut(f.SSTable, key)
+		if reason != "" {
 			r.skip(f, reason)
 			continue
 		}
-		if !found.byName && found.needsRowsOf(f.SSTable) {
+		if !found.byName && needsRows {
 			r.meet(f)
 		}
 		if found.canDefer(f.SSTable) {
@@ -40,7 +41,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 			continue
 		}
 		stream, err := r.open(f, key, found.unsettled)
-		passedEmpty = passedEmpty || stream == nil && found.needsRowsOf(f.SSTable)
+		passedEmpty = passedEmpty || stream == nil && needsRows
 		if err == nil && stream != nil {
 			r.meet(f)
 			if len(found.unsettled.Slices) < len(selection.Slices) {
@@ -185,24 +186,23 @@ func (p *partitionSources) add(stream *row.Stream) (err error) {
 	return nil
 }
 
-// rulesOut gives the reason why an SSTable need not be opened, or nothing.
-func (p *partitionSources) rulesOut(t *sstable.SSTable, key row.Key) string {
+// rulesOut gives the reason why an SSTable need not be opened. If there is none, it reports whether the read needs the
+// SSTable's rows, and not only a partition tombstone.
+func (p *partitionSources) rulesOut(t *sstable.SSTable, key row.Key) (reason string, needsRows bool) {
 	switch {
 	case !t.Spans(key):
-		return "key is outside its key range"
+		return "key is outside its key range", false
 	case p.deletion.Exists() && t.MaxTimestamp < p.deletion.Timestamp:
-		return "all of it is older than the partition tombstone"
+		return "all of it is older than the partition tombstone", false
 	case p.named != nil && p.settle(t.MaxTimestamp):
-		return "newer data already answers the query"
-	case t.PartitionDeletions == 0 && !p.needsRowsOf(t):
-		return "its clustering bounds miss the slice"
+		return "newer data already answers the query", false
+	case p.statics && t.HasStatic || p.unsettled.Meets(p.table, t.Covered):
+		return "", true
+	case t.PartitionDeletions == 0:
+		return "its clustering bounds miss the slice", false
 	default:
-		return ""
+		return "", false
 	}
-}
-
-func (p *partitionSources) needsRowsOf(t *sstable.SSTable) bool {
-	return p.statics && t.HasStatic || p.unsettled.Meets(p.table, t.Covered)
 }
 
 // canDefer reports whether an SSTable can stay closed until the merge reaches its rows. It cannot if it may hold a

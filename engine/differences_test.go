@@ -127,6 +127,10 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			`UPDATE t SET l = from_json('[1, ""]') WHERE k = 1;`,
 			`UPDATE t SET l = from_json('[1]'), s = from_json('[""]') WHERE k = 1;`,
 		},
+		{
+			"lone-surrogate", prelude + "CREATE TABLE t (k text PRIMARY KEY);",
+			`INSERT INTO t JSON '{"k": "a\ud83d"}';`, `INSERT INTO t JSON '{"k": "\ud83d\ude00 \\ud83d"}';`,
+		},
 		{"untyped-map", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {

@@ -18,7 +18,7 @@ type Prepared struct {
 func Prepare(on *Connection, text string) (*Prepared, *fault.Error) {
 	command, err := syntax.Parse(text)
 	if err == nil {
-		err = syntax.CheckEnd(text, &command)
+		err = syntax.CheckEdges(text, &command)
 	}
 	if err != nil {
 		return nil, fault.From(err)

@@ -11,7 +11,7 @@ import { instruments, lastCommand, resultTab, resultTabs, show } from "../stage/
 import { regrouping } from "../stage/key/state.js";
 import { showPlace } from "../stage/place.js";
 import { moving, shot, withheld } from "../stage/player.js";
-import { guided, saysMore, sentence, timed } from "../stage/telling.js";
+import { guided, hasOutput, sentence, timed } from "../stage/telling.js";
 import { ViewPanel } from "../stage/ViewPanel.jsx";
 import { Failure } from "./Failure.jsx";
 import { LongText } from "./LongText.jsx";
@@ -111,7 +111,7 @@ function Output() {
   // The stage has played a lesson's own script, so the result leaves it the room and repeats none of that.
   const brief = guided.value && lastCommand.value === "lesson" && !resultTab.value;
   const speaking = results.filter(
-    (result) => result.ok && (saysMore(result) || result.race || (result.text && !brief)),
+    (result) => result.ok && (hasOutput(result) || result.race || (result.text && !brief)),
   );
   const wanted = new Set([...failed, ...speaking.slice(-mostOutputs), results[results.length - 1]]);
   const shown = results.filter((result) => wanted.has(result));

@@ -28,16 +28,18 @@ export const timed = computed(() => {
 });
 
 /** @param {import("../../engine/types").Result} result */
-export const saysMore = ({ error, rows, warnings, differences, trace, race, text = "" }) =>
+export const hasOutput = ({ error, rows, warnings, trace, race, text = "" }) =>
   Boolean(
     error ||
       race?.some(({ ok, stats }) => !ok && !stats) ||
       rows ||
       warnings?.length ||
-      differences ||
       trace ||
       text.trim().includes("\n"),
   );
+
+/** @param {import("../../engine/types").Result} result */
+export const saysMore = (result) => hasOutput(result) || Boolean(result.differences);
 
 /** Whether the result has a panel. In a lesson, it has one only if it says more than the sentence. */
 export const answering = computed(() => {

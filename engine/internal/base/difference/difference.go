@@ -54,6 +54,7 @@ const (
 	StaleEntry        ID = "stale-entry"
 	NestedOrder       ID = "nested-order-later"
 	EmptyElement      ID = "empty-element"
+	LoneSurrogate     ID = "lone-surrogate"
 	ViewTime          ID = "view-time"
 )
 

@@ -225,9 +225,9 @@ func freeIndexName(keyspace *schema.Keyspace, wanted string) string {
 
 // recheckIndexes repeats a warning, because Cassandra checks every index when a table gets a column or an index.
 func (c *Change) recheckIndexes(table *schema.Table) {
-	if slices.ContainsFunc(table.Indexes, func(x *schema.Index) bool {
-		return x.SAI && termType(table.Slots[x.Column].Type, x.Target).Kind == types.KindVector
-	}) {
-		c.warn(vectorWarning)
+	for _, x := range table.Indexes {
+		if x.SAI && termType(table.Slots[x.Column].Type, x.Target).Kind == types.KindVector {
+			c.Warnings = append(c.Warnings, vectorWarning)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/cql/syntax"
+	"ringside/engine/internal/storage/compaction"
 )
 
 // property reads one name = value as the type that its option has.
@@ -130,11 +131,11 @@ func unknownPropertyHint(name string, known []string) string {
 		return name + " is an option of ScyllaDB, and Cassandra does not have it. Delete it."
 	case "nodesync", "graph_engine":
 		return name + " is an option of DataStax Enterprise, and Apache Cassandra does not have it. Delete it."
-	case "only_purge_repaired_tombstones", "tombstone_threshold", "unchecked_tombstone_compaction", "min_threshold",
-		"max_threshold":
-		return "This option belongs inside compaction = {'class': …, '" + name + "': …}."
 	case "ttl":
 		return "A table's TTL is called default_time_to_live."
+	}
+	if compaction.IsCommonOption(name) {
+		return "This option belongs inside compaction = {'class': …, '" + name + "': …}."
 	}
 	return suggest.Phrase(name, known) + "The options here are " + strings.Join(known, ", ") + "."
 }

@@ -67,7 +67,7 @@ func (c *Change) configureSAI(table *schema.Table, index *schema.Index) *fault.E
 	if t.Kind == types.KindVector {
 		refusal := checkVectorIndex(index, t)
 		if refusal == nil {
-			c.warn(vectorWarning)
+			c.Warnings = append(c.Warnings, vectorWarning)
 		}
 		return refusal
 	}

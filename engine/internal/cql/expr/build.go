@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/types"
@@ -134,8 +136,12 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 	case err != nil:
 		return operand{}, err
 	case f.aggregate != nil && c.selection == nil:
-		return operand{}, fault.Invalid.Errorf("Aggregation function are not supported in the where clause").
+		refusal := fault.Invalid.Errorf("Aggregation function are not supported in the where clause").
 			Hintf("%s() sums up the rows that a query returns, so it belongs after SELECT.", f.name).At(term.Offset())
+		if strings.HasPrefix(f.name, "count") {
+			refusal = refusal.Unlike(difference.SyntaxWording) // Outside a SELECT list, Cassandra counts only blobs.
+		}
+		return operand{}, refusal
 	case typeFit(f.result, t) == noFit:
 		what := "function system." + f.name
 		if _, isOperation := term.(*syntax.Binary); isOperation {

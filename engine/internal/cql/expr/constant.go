@@ -91,7 +91,11 @@ func (s *Scope) takes(t *types.Type, c *syntax.Constant) bool {
 	if t.Kind == types.KindTuple && c.Kind != syntax.Null {
 		s.Differs(difference.ConstantTuple)
 	}
-	return takesConstant(t, c.Kind)
+	takes := takesConstant(t, c.Kind)
+	if !takes && c.Kind == syntax.Float && overflowsDouble(c.Text) {
+		s.Differs(difference.HugeNumber)
+	}
+	return takes
 }
 
 // takesConstant reports whether a type has literals of this form. Cassandra converts no others.

@@ -57,7 +57,7 @@ func (e *Env) decodeRow(text []byte, table *schema.Table, first Ref) error {
 	if IsAbsent(text) {
 		text = []byte("null")
 	}
-	decoded, err := types.DecodeJSON(text)
+	decoded, err := e.decodeJSON(text)
 	object, isObject := decoded.(types.JSONObject)
 	switch {
 	case err != nil:
@@ -105,6 +105,13 @@ func (e *Env) decodeRow(text []byte, table *schema.Table, first Ref) error {
 	return nil
 }
 
+func (e *Env) decodeJSON(text []byte) (any, error) {
+	if hasLoneSurrogate(string(text)) {
+		e.Differs = difference.LoneSurrogate
+	}
+	return types.DecodeJSON(text)
+}
+
 // reword wraps the message of an error, which becomes the format's last argument.
 func reword(cause error, format string, subject any) *fault.Error {
 	known := fault.From(cause)
@@ -134,8 +141,8 @@ func fromJSONFunction(s *callSite) (*function, error) {
 			Hintf("It takes its type from the column that receives it, so it belongs in VALUES, SET or WHERE.")
 	}
 	return &function{params: []*types.Type{types.Text}, result: s.want,
-		run: func(_ *Env, args [][]byte) ([]byte, error) {
-			decoded, err := types.DecodeJSON(args[0])
+		run: func(e *Env, args [][]byte) ([]byte, error) {
+			decoded, err := e.decodeJSON(args[0])
 			if err != nil {
 				return nil, failure(fault.From(err).Hintf(jsonHint), "Could not decode JSON string '%s': ", args[0])
 			}

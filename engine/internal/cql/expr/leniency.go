@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/cql/syntax"
@@ -57,4 +59,27 @@ func (e *Env) noteEmptyElement(t *types.Type, value []byte) {
 		slices.ContainsFunc(t.Elements(value), func(element []byte) bool { return isNull(element, t.Params[0]) }) {
 		e.Differs = difference.EmptyElement
 	}
+}
+
+// hasLoneSurrogate finds in JSON an escape such as \ud83d that is not one of a pair.
+func hasLoneSurrogate(json string) bool {
+	code := func(escape string) rune {
+		if len(escape) < 6 || escape[:2] != `\u` {
+			return 0
+		}
+		n, _ := strconv.ParseUint(escape[2:6], 16, 16) // Bad digits give 0, and the decoder refuses them.
+		return rune(n)
+	}
+	for i := 0; i < len(json); i++ {
+		switch {
+		case json[i] != '\\':
+		case !utf16.IsSurrogate(code(json[i:])):
+			i++
+		case utf16.DecodeRune(code(json[i:]), code(json[i+6:])) == unicode.ReplacementChar:
+			return true
+		default:
+			i += 11
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 
 	"ringside/engine/internal/base/difference"
@@ -102,6 +103,8 @@ func (r typeResolver) build(written *syntax.TypeExpr, params []*types.Type) (*ty
 	}
 }
 
+var oldClasses = []string{"DateType", "EmptyType", "LegacyTimeUUIDType", "LexicalUUIDType"}
+
 func customType(class string) (*types.Type, *fault.Error) {
 	if t := types.Custom(class); t != nil {
 		return t, nil
@@ -109,6 +112,10 @@ func customType(class string) (*types.Type, *fault.Error) {
 	if strings.Contains(class, "(") {
 		return nil, fault.NotSimulated.Errorf("Custom types with parameters are not simulated").
 			Hintf("Declare the column with a CQL type, such as list<int> or tuple<int, text>.")
+	}
+	if slices.Contains(oldClasses, strings.TrimPrefix(class, types.ClassPackage)) {
+		return nil, fault.NotSimulated.Errorf("The type '%s' is not simulated", class).
+			Hintf("Cassandra keeps it only for old tables. Declare the column with a CQL type, such as timestamp or uuid.")
 	}
 	hint := unknownTypeHint(strings.ToLower(class), nil)
 	full := class

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/syntax"
@@ -82,6 +83,15 @@ func tupleType(columns []*schema.Column) *types.Type {
 // tupleNames lists columns as Cassandra does in the name of a bind marker.
 func tupleNames(columns []*schema.Column) string { return strings.Join(schema.Names(columns), ",") }
 
+// checkWhole refuses bound tuples that end before their last column. Cassandra reads them as a prefix.
+func checkWhole(t *types.Type, marker syntax.Term, tuples ...[]byte) error {
+	if !slices.ContainsFunc(tuples, func(tuple []byte) bool { return len(tuple) < len(t.Pack(t.Elements(tuple))) }) {
+		return nil
+	}
+	return fault.Invalid.Errorf("Expected %d elements in value tuple, but got fewer", len(t.Params)).
+		Hintf("Bind a value for each column of the tuple.").Unlike(difference.UncheckedValue).At(marker.Offset())
+}
+
 func (r *restriction) addTuple(scope *expr.Scope, term syntax.Term) error {
 	literal, written := term.(*syntax.TupleLiteral)
 	if !written {
@@ -89,7 +99,7 @@ func (r *restriction) addTuple(scope *expr.Scope, term syntax.Term) error {
 		columns := r.columns
 		ref, err := scope.CheckedTerm(term, "("+tupleNames(columns)+")", t, func(value []byte) error {
 			if !expr.IsAbsent(value) {
-				return nil
+				return checkWhole(t, term, value)
 			}
 			return fault.Invalid.Errorf("Invalid %s value for tuple %s", expr.Absence(value), Group(columns)).
 				Hintf("Bind a value for each column of the tuple.").At(term.Offset())

@@ -50,11 +50,14 @@ func Choices(
 	if marker := relation.Value; marker != nil {
 		list := types.ListOf(t.Freeze())
 		ref, err := scope.CheckedTerm(marker, "in("+receiver+")", list, func(value []byte) error {
-			if !expr.IsAbsent(value) {
-				return nil
+			switch {
+			case expr.IsAbsent(value):
+				return fault.Invalid.Errorf("%s", absent(value)).Hintf("Bind a list to the marker after IN.").
+					At(marker.Offset())
+			case relation.Subject == syntax.OnTuple:
+				return checkWhole(t, marker, list.Elements(value)...)
 			}
-			return fault.Invalid.Errorf("%s", absent(value)).Hintf("Bind a list to the marker after IN.").
-				At(marker.Offset())
+			return nil
 		})
 		return Values{{ref: ref, list: list}}, err
 	}

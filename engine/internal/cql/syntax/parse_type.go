@@ -39,9 +39,13 @@ func (p *parser) typeExpr() *TypeExpr {
 	case TypeFrozen:
 		inner := t.Params[0]
 		if inner.Kind == TypeCustom || inner.Kind == TypeNamed && spelling.IsNativeType(inner.String()) {
-			p.stop(fault.Syntax.Errorf(
+			refusal := fault.Syntax.Errorf(
 				"frozen<> is only allowed on collections, tuples, and user-defined types (got %s)", inner).
-				Hintf("A %s is always stored whole. Drop the frozen<>.", inner).At(t.Offset()))
+				Hintf("A %s is always stored whole. Drop the frozen<>.", inner).At(t.Offset())
+			if inner.Kind == TypeCustom {
+				refusal = refusal.Unlike(difference.SyntaxWording)
+			}
+			p.stop(refusal)
 		}
 	}
 	p.expectSymbol('>')

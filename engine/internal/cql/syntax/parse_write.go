@@ -1,6 +1,9 @@
 package syntax
 
-import "ringside/engine/internal/base/fault"
+import (
+	"ringside/engine/internal/base/difference"
+	"ringside/engine/internal/base/fault"
+)
 
 // modification reads an INSERT, UPDATE or DELETE. It returns nil if none starts here.
 func (p *parser) modification() Modification {
@@ -112,34 +115,41 @@ func (p *parser) wholeAssignment(a *Assignment) {
 		a.Value = p.sum(true)
 		if p.acceptSymbol('+') {
 			a.Op = Prepend
-			p.sameColumn(a, "<value> + X")
+			p.checkSameColumn(a, p.column(), "<value> + X")
 		}
 		return
 	}
-	switch p.peek().kind {
-	case '+':
-		p.sameColumn(a, "X +<value>")
-		p.advance()
-		a.Op, a.Value = Add, p.term()
-	case '-':
-		p.sameColumn(a, "X -<value>")
-		p.advance()
-		a.Op, a.Value = Subtract, p.term()
-	case tokenInteger: // This is for "n -1", but Cassandra also takes "n 1".
-		p.sameColumn(a, "X - <value>")
-		a.Op, a.Value = Add, p.literal(tokenInteger, "a whole number")
-	default:
+	sign := p.peek()
+	if sign.kind != '+' && sign.kind != '-' && sign.kind != tokenInteger {
 		p.bareWord()
+		return
 	}
+	other, form := p.column(), "X +<value>"
+	switch a.Op = Add; {
+	case p.acceptSymbol('+'):
+		a.Value = p.term()
+	case p.acceptSymbol('-'):
+		a.Op, a.Value, form = Subtract, p.term(), "X -<value>"
+	case p.src[sign.start] == '-':
+		a.Value, form = p.literal(tokenInteger, "a whole number"), "X - <value>"
+	default: // The case above is for "n -1", but Cassandra also takes "n 1".
+		a.Value, form = p.literal(tokenInteger, "a whole number"), "X + <value>"
+	}
+	p.checkSameColumn(a, other, form)
 }
 
-func (p *parser) sameColumn(a *Assignment, form string) {
-	if other := p.column(); other.Name != a.Column.Name && p.err == nil {
-		p.stop(fault.Syntax.Errorf("Only expressions of the form X = %s are supported.", form).
-			Hintf("A write never reads the row, so it cannot use the value of %s. "+
-				"SELECT that first, then write the result to %s.",
-				other, a.Column).At(other.Offset()))
+// checkSameColumn is called at the end of the assignment.
+func (p *parser) checkSameColumn(a *Assignment, other Ident, form string) {
+	if other.Name == a.Column.Name || p.err != nil {
+		return
 	}
+	refusal := fault.Syntax.Errorf("Only expressions of the form X = %s are supported.", form).
+		Hintf("A write never reads the row, so it cannot use the value of %s. "+
+			"SELECT that first, then write the result to %s.", other, a.Column).At(other.Offset())
+	if p.tok.kind != ',' && p.tok.keyword != "WHERE" {
+		refusal = refusal.Unlike(difference.SyntaxWording) // Cassandra can report what follows instead.
+	}
+	p.stop(refusal)
 }
 
 // checkCompatible refuses to both replace a column or field and change it in another way.

@@ -151,8 +151,14 @@ func Parse(text string) (Command, error) {
 	return command, nil
 }
 
-// CheckEnd refuses a driver's text that ends inside a line comment, because Cassandra needs a line break after one.
-func CheckEnd(text string, command *Command) error {
+// CheckEdges refuses what only a script may have around a command: a semicolon before it, and a last line comment
+// without a line break.
+func CheckEdges(text string, command *Command) error {
+	if first := lex(text, 0); first.start < command.Start && text[first.start] == ';' {
+		line, column := Position(text, first.start)
+		return fault.Syntax.Errorf("line %d:%d no viable alternative at input ';'", line, column-1).
+			Hintf("Delete the semicolon before the statement.").Unlike(difference.SyntaxWording).At(first.start)
+	}
 	rest := text[command.End:]
 	if next, _ := skipSpace(rest+"?", 0); next <= len(rest) {
 		return nil

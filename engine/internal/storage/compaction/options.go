@@ -60,6 +60,13 @@ func Parse(options map[string]string) (Strategy, error) {
 	return strategy, nil
 }
 
+// IsCommonOption reports whether a name is among the options that are not particular to one strategy.
+func IsCommonOption(name string) bool {
+	r := &optionReader{}
+	readCommon(r, true)
+	return slices.Contains(r.known, name)
+}
+
 // Normalize adds the defaults and the full class name to valid options, as DESCRIBE prints them.
 func Normalize(options map[string]string) map[string]string {
 	normal := map[string]string{}

@@ -66,7 +66,7 @@ var described = [][2]string{
 		"partition key token bigint, arg0(system.token) int, arg1(system.token) text, " +
 			"value(l) int | [] | count bigint"},
 	{"BEGIN BATCH USING TIMESTAMP ? DELETE FROM t WHERE a = ? AND b = ?; DELETE FROM t WHERE a = ? AND b = 'b'; " +
-		"APPLY BATCH", "[batch].[batch].[timestamp] bigint, a int, b text, a int | [3 2] |"},
+		"APPLY BATCH", "[batch].[batch].[timestamp] bigint, a int, b text, a int | [] |"},
 	{"SELECT JSON key FROM system.local WHERE key = ?", "system.local.key text | [0] | system.local.[json] text"},
 	{"USE k", "| [] |"},
 }

@@ -55,6 +55,7 @@ const (
 	NestedOrder       ID = "nested-order-later"
 	EmptyElement      ID = "empty-element"
 	LoneSurrogate     ID = "lone-surrogate"
+	InnerMarker       ID = "inner-marker"
 	ViewTime          ID = "view-time"
 )
 

@@ -63,7 +63,6 @@ func checkKeyColumn(column *schema.Column) *fault.Error {
 	return nil
 }
 
-// checkOrderNames comes before any other check, because Cassandra makes it while it parses the statement.
 func checkOrderNames(table syntax.Name, order []syntax.Ordering) error {
 	named := map[string]bool{}
 	for _, o := range order {

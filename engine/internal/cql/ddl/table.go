@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,14 +21,17 @@ const (
 )
 
 func (c *Change) createTable(s *syntax.CreateTable) error {
-	if err := checkOrderNames(s.Table, s.ClusteringOrder); err != nil && repeatedColumn(s.Columns) < 0 {
+	if err := checkDeclarations(s); err != nil {
 		return err
+	}
+	if len(s.Keys) == 0 && cmp.Or(s.Table.Keyspace, c.Keyspace) != "" {
+		//nolint:misspell // Cassandra's own spelling.
+		return invalid(s.Table.Offset(), "No PRIMARY KEY specifed for table '%s' (exactly one required)", s.Table).
+			Hintf("The primary key decides which nodes store a row. "+
+				"Add one that your queries know, such as PRIMARY KEY (%s).", s.Columns[0].Name)
 	}
 	keyspace, err := c.existing(s.Table, auth.Create, false)
 	if err != nil {
-		return err
-	}
-	if err := checkDeclarations(s); err != nil {
 		return err
 	}
 	if keyspace.Table(s.Table.Name) != nil {
@@ -44,30 +48,22 @@ func (c *Change) createTable(s *syntax.CreateTable) error {
 	return nil
 }
 
-// checkDeclarations makes the checks that Cassandra makes even under IF NOT EXISTS.
+// checkDeclarations makes the checks that Cassandra makes while it parses the statement, so in the order of the text.
 func checkDeclarations(s *syntax.CreateTable) error {
-	const keyHint = "A table has one primary key, which may have several columns: " +
-		"PRIMARY KEY ((partition columns), clustering columns)."
 	if len(s.Columns) > maxColumns {
 		return tooMany(maxColumns, "columns in a table")
 	}
-	if i := repeatedColumn(s.Columns); i >= 0 {
+	if i := repeatedColumn(s.Columns); i >= 0 && (len(s.Keys) < 2 || s.Columns[i].Name.Offset() <= s.Keys[1].Offset()) {
 		return invalid(s.Columns[i].Name.Offset(), "Duplicate column '%s' declaration for table '%s'",
 			s.Columns[i].Name.Name, s.Table).
 			Hintf("Declare each column once. Names differ by case only if they are in double quotes.")
 	}
-	switch len(s.Keys) {
-	case 0:
-		//nolint:misspell // Cassandra's own spelling.
-		return invalid(s.Table.Offset(), "No PRIMARY KEY specifed for table '%s' (exactly one required)", s.Table).
-			Hintf("The primary key decides which nodes store a row. "+
-				"Add one that your queries know, such as PRIMARY KEY (%s).", s.Columns[0].Name)
-	case 1:
-		return nil
-	default:
+	if len(s.Keys) > 1 {
 		return invalid(s.Keys[1].Offset(), "Multiple PRIMARY KEY specified for table '%s' (exactly one required)",
-			s.Table).Hintf(keyHint)
+			s.Table).Hintf("A table has one primary key, which may have several columns: " +
+			"PRIMARY KEY ((partition columns), clustering columns).")
 	}
+	return checkOrderNames(s.Table, s.ClusteringOrder)
 }
 
 // repeatedColumn is the index of the first declaration whose name was taken, or -1.

@@ -23,16 +23,19 @@ func mapFunction(s *callSite) (*function, error) {
 		first, result = 1, types.ListOf(t.Params[1]).Freeze()
 	}
 	return &function{params: []*types.Type{t}, result: result, run: func(_ *Env, args [][]byte) ([]byte, error) {
+		var err error
 		entries := t.Elements(args[0])
 		half := make([][]byte, len(entries)/2)
 		for i := range half {
-			half[i] = entries[2*i+first]
+			if half[i], err = withShortestNumbers(t.Params[first], entries[2*i+first]); err != nil {
+				return nil, err
+			}
 		}
-		return withShortestNumbers(result, result.Pack(half))
+		return result.Pack(half), nil
 	}}, nil
 }
 
-// withShortestNumbers encodes the numbers of a collection again, as Cassandra does when it has decoded them for Java.
+// withShortestNumbers encodes the numbers of a value again, as Cassandra does when it has decoded them for Java.
 func withShortestNumbers(t *types.Type, value []byte) (_ []byte, err error) {
 	if len(value) == 0 {
 		return value, nil

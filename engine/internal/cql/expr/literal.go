@@ -128,6 +128,9 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		if err != nil {
 			return operand{}, err
 		}
+		if t.IsCollection() && c.selection == nil && len(c.scope.Markers) > 0 && hasMarker(element) {
+			c.scope.Differs(difference.InnerMarker)
+		}
 		parts[i] = part
 	}
 	if refusal != nil {
@@ -156,6 +159,11 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		}
 		return v, nil
 	}), nil
+}
+
+func hasMarker(term syntax.Term) bool {
+	_, isMarker := term.(*syntax.Marker)
+	return isMarker || slices.ContainsFunc(syntax.Parts(term), hasMarker)
 }
 
 // suits is fit with a quick answer for constants, which is what most elements are.
@@ -248,8 +256,8 @@ func refuseNull(t *types.Type) *fault.Error {
 func pack(t *types.Type, elements [][]byte, selecting bool) ([]byte, error) {
 	for i, element := range elements {
 		switch {
-		case t.Kind == types.KindVector && isNull(element, t.Params[0]), element == nil && t.IsCollection() &&
-			!selecting:
+		case t.Kind == types.KindVector && (isNull(element, t.Params[0]) || IsUnset(element) && !selecting),
+			element == nil && t.IsCollection() && !selecting:
 			return nil, refuseNull(t)
 		case !IsUnset(element):
 		case t.Kind == types.KindTuple:
@@ -258,7 +266,7 @@ func pack(t *types.Type, elements [][]byte, selecting bool) ([]byte, error) {
 			return nil, fault.Invalid.Errorf("Invalid unset value for field '%s' of user defined type %s",
 				t.Fields[i], t.Name).Hintf(unsetHint)
 		case t.Kind == types.KindUDT:
-			elements[i] = nil
+			elements[i] = []byte{} // Cassandra stores an empty value for such a field.
 		case t.Kind == types.KindMap && i%2 == 0:
 			return nil, fault.Invalid.Errorf("unset value is not supported for map keys").Hintf(unsetHint)
 		case t.Frozen || t.Kind == types.KindVector:

@@ -52,13 +52,17 @@ func describeColumns(table *schema.Table, columns []expr.ResultColumn) (describe
 	return described
 }
 
-// partitionKeyMarkers gives the last marker of each column of the partition key, if there is only one table.
+// partitionKeyMarkers gives the last marker of each column of the partition key, if all markers belong to one table.
 func (p *Prepared) partitionKeyMarkers() (indexes []int) {
 	var table *schema.Table
 	if p.selectPlan != nil {
 		table = p.selectPlan.table
 	} else if len(p.writes) > 0 {
 		table = p.writes[0].table
+	}
+	isOfBatch := func(marker expr.Marker) bool { return marker.Table == nil && marker.Type != nil }
+	if slices.ContainsFunc(p.terms.Markers, isOfBatch) {
+		return nil
 	}
 	if table == nil || slices.ContainsFunc(p.writes, func(w writePlan) bool { return w.table != table }) {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/restrict"
+	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/types"
@@ -45,6 +46,9 @@ func (c *Context) modify(plan *writePlan) (*expr.Result, error) {
 	}
 	if err := c.Request.Consistency().CheckWrite(w.kind, w.table); err != nil {
 		return nil, err
+	}
+	if _, isBound := w.source.Using.Timestamp.(*syntax.Marker); isBound {
+		c.env.Value(w.usingTimestamp) // Cassandra refuses a null here before it looks at the key.
 	}
 	if err := c.aimAtPartitions(w); err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (p *Page) readPage(s *selecting, visit read.Visit) error {
 	if err == nil && len(s.result.Rows) == s.limit && at.results != total && !s.endsAt(&at) {
 		p.Next = s.encodePosition(&at)
 	}
-	if s.grouping != nil && len(s.command.Keys) > 1 && p.Next != nil ||
+	if s.grouping != nil && (len(s.command.Keys) > 1 || s.statement.Distinct) && p.Next != nil ||
 		len(s.command.Slices) == 0 && s.where.NamesClustering() && !s.where.DropsEmptyRead() {
 		s.Request.Differs(difference.SplitPages)
 	}

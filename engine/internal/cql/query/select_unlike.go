@@ -1,8 +1,11 @@
 package query
 
 import (
+	"slices"
+
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/types"
 	"ringside/engine/internal/storage/read"
 )
@@ -14,25 +17,36 @@ func (s *selecting) noteDifferences(test *read.Condition) {
 	case test.Attached && (t.Kind == types.KindVector || t == types.Inet && test.Operator != read.Equal ||
 		test.Index != nil && t.Find(func(t *types.Type) bool { return t == types.VarInt }) != nil):
 		s.Request.Differs(difference.AttachedFilter)
-	case !test.Attached && test.Index != nil && isStatic(test.Column) && !s.where.Scans() &&
+	case s.mayUseLegacyIndex(test) && isStatic(test.Column) && !s.where.Scans() &&
 		(s.where.HasClustering() || s.PageSize > 0 && (s.grouping != nil || len(s.result.Rows) >= s.PageSize)):
 		s.Request.Differs(difference.StaticIndex)
 	case !test.Attached && isStatic(test.Column) && t.MultiCell():
 		s.Request.Differs(difference.StaticContains)
-	case !test.Attached && test.Index != nil && test.Operator == read.Contains && t.Kind != types.KindSet:
+	case s.mayUseLegacyIndex(test) && test.Operator == read.Contains && t.Kind != types.KindSet:
 		s.Request.Differs(difference.StaleEntry)
 	}
 }
+
+// mayUseLegacyIndex also counts an index that Ringside has not chosen, because Cassandra chooses by other rules.
+func (s *selecting) mayUseLegacyIndex(test *read.Condition) bool {
+	isOnColumn := func(x *schema.Index) bool { return !x.SAI && x.Column == test.Column.ID }
+	return !test.Attached && s.where.UsesIndex() && (test.Operator == read.Equal || test.Operator >= read.Contains) &&
+		slices.ContainsFunc(s.table.Indexes, isOnColumn)
+}
+
+// longestAttachedTerm is Cassandra's sai_string_term_size_fail_threshold.
+const longestAttachedTerm = 8 << 10
 
 func (s *selecting) notingIndexedRows(visit read.Visit) read.Visit {
 	return func(key row.Key, static, r *row.Row) bool {
 		for _, test := range s.command.Filter {
 			value, t := row.ValueOf(s.table, test.Column, key, static, r), test.Column.Type
 			isEmptyElement := test.Operator >= read.Contains && len(test.Value) == 0
+			isEmpty := isEmptyElement || len(value) == 0 && (!t.IsText() || test.Column.IsKey())
 			switch {
-			case test.Attached && (isEmptyElement || len(value) == 0 && !t.IsText()):
+			case test.Attached && (isEmpty || len(value) > longestAttachedTerm):
 				s.Request.Differs(difference.AttachedFilter)
-			case !test.Attached && test.Index != nil && r == nil && !isStatic(test.Column):
+			case r == nil && s.mayUseLegacyIndex(&test) && !isStatic(test.Column):
 				s.Request.Differs(difference.StaticOnly)
 			}
 		}

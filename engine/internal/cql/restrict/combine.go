@@ -60,7 +60,7 @@ func conflict(earlier, r *restriction, shared []*schema.Column) *fault.Error {
 			names).Hintf(oneRelation, first)
 	case !r.op.IsRange():
 		return fault.Invalid.Errorf(`Column "%s" cannot be restricted by both an equality and an inequality relation`,
-			first).Hintf(oneRelation, first)
+			names).Hintf(oneRelation, first)
 	case earlier.place != r.place:
 		return fault.Invalid.Errorf(
 			`Column "%s" cannot be restricted by two inequalities not starting with the same column`, first).

@@ -1,6 +1,7 @@
 package restrict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -118,14 +119,14 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 		tests = append(tests, w.clustering[len(slice):]...)
 	}
 	tests = append(tests, w.others...)
-	// Cassandra takes the other columns by name, whether they are static or not.
-	slices.SortStableFunc(tests[len(tests)-len(w.others):], func(a, b restriction) int {
-		return strings.Compare(a.column().Name, b.column().Name)
-	})
+	slices.SortStableFunc(tests, inOrderOfTesting)
 	var filter []read.Condition
 	var legacy []*schema.Index
 	for i := range tests {
 		r := &tests[i]
+		if err := checkFilterForm(r); err != nil {
+			return nil, err.At(r.relation.Offset())
+		}
 		key, values := env.Value(r.key), r.values.Append(nil, env)
 		if err := checkFilter(r, key, values); err != nil {
 			return nil, err.At(r.relation.Offset())
@@ -153,6 +154,25 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 		}
 	}
 	return filter, nil
+}
+
+// inOrderOfTesting is Cassandra's order: the key's columns, and then the others by name, static or not. On one column,
+// a lower bound comes before an upper bound, and a value before a key or an entry.
+func inOrderOfTesting(a, b restriction) int {
+	rank := func(r *restriction) int {
+		switch {
+		case r.isEntry():
+			return 2
+		case r.op == syntax.ContainsKey || r.op.IsRange() && !isLower(r.op):
+			return 1
+		}
+		return 0
+	}
+	byColumn := a.place - b.place
+	if !a.column().IsKey() && !b.column().IsKey() {
+		byColumn = strings.Compare(a.column().Name, b.column().Name)
+	}
+	return cmp.Or(byColumn, rank(&a)-rank(&b))
 }
 
 var operators = [...]read.Operator{
@@ -186,15 +206,21 @@ func (w *Where) condition(r *restriction, i int, key []byte, values [][]byte) re
 	return c
 }
 
-func checkFilter(r *restriction, key []byte, values [][]byte) *fault.Error {
+func checkFilterForm(r *restriction) *fault.Error {
 	const separately = "Start the tuple at the first clustering column that has no =, " +
 		"or restrict each column by itself."
-	name, noun := r.column().Name, "value"
 	switch {
 	case r.relation.Subject == syntax.OnTuple && r.op.IsRange():
 		return fault.Invalid.Errorf("Multi-column slice restrictions cannot be used for filtering.").Hintf(separately)
 	case len(r.columns) > 1 && r.op == syntax.In:
 		return fault.Invalid.Errorf("Multicolumn IN filters are not supported").Hintf(separately)
+	}
+	return nil
+}
+
+func checkFilter(r *restriction, key []byte, values [][]byte) *fault.Error {
+	name, noun := r.column().Name, "value"
+	switch {
 	case r.op == syntax.In:
 		return nil
 	case r.isEntry() && expr.IsAbsent(key):

@@ -152,7 +152,7 @@ func (w *Where) filters() []restriction {
 }
 
 func (w *Where) checkWrite() error {
-	if len(w.tokens) > 0 && len(w.unrestricted(w.table.PartitionKey)) > 0 {
+	if len(w.tokens) > 0 && !w.areNamed(w.table.PartitionKey) {
 		return fault.Invalid.Errorf("The token function cannot be used in WHERE clauses for %s statements", w.Purpose).
 			Hintf("%s", w.writeHint()).At(w.Offset)
 	}
@@ -170,7 +170,7 @@ func (w *Where) checkWrite() error {
 		return err
 	}
 	if len(w.others) > 0 {
-		columns := columnsOf(w.others)
+		columns := columnsOf(slices.SortedStableFunc(slices.Values(w.others), inOrderOfTesting))
 		return w.Mark(fault.Invalid.Errorf("Non PRIMARY KEY columns found in where clause: %s ", Joined(columns)),
 			"not in the key", columns...).
 			Hintf("%s To write only when %s has some value, move the test to an IF clause.",

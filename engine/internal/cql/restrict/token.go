@@ -87,7 +87,7 @@ func tokenConflict(earlier, op syntax.Operator, columns string) *fault.Error {
 	switch {
 	case earlier == syntax.Eq:
 		return fault.Invalid.Errorf(
-			`Columns "%s" cannot be restricted by more than one relation if it includes an Equal`, columns).Hintf(hint)
+			"%s cannot be restricted by more than one relation if it includes an Equal", columns).Hintf(hint)
 	case op == syntax.Eq:
 		return fault.Invalid.Errorf(`Columns "%s" cannot be restricted by both an equality and an inequality relation`,
 			columns).Hintf(hint)

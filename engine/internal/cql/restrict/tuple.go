@@ -101,7 +101,7 @@ func (r *restriction) addTuple(scope *expr.Scope, term syntax.Term) error {
 			if !expr.IsAbsent(value) {
 				return checkWhole(t, term, value)
 			}
-			return fault.Invalid.Errorf("Invalid %s value for tuple %s", expr.Absence(value), Group(columns)).
+			return fault.Invalid.Errorf("Invalid %s value for tuple (%s)", expr.Absence(value), tupleNames(columns)).
 				Hintf("Bind a value for each column of the tuple.").At(term.Offset())
 		})
 		r.values = append(r.values, value{ref: ref, tuple: t})

@@ -188,8 +188,12 @@ func (t *Type) CanReplace(previous *Type) bool {
 	return t.Accepts(previous) && t.MultiCell() == previous.MultiCell() && t.FixedSize() == previous.FixedSize()
 }
 
-// ReplacesStrictly has the further rules that Cassandra applies after those of CanReplace.
+// ReplacesStrictly is CanReplace with the further rules that Cassandra applies.
 func (t *Type) ReplacesStrictly(previous *Type) bool {
+	return t.CanReplace(previous) && t.keepsLayoutOf(previous)
+}
+
+func (t *Type) keepsLayoutOf(previous *Type) bool {
 	switch t.Kind {
 	case KindBlob:
 		return !previous.IsCollection()
@@ -197,7 +201,7 @@ func (t *Type) ReplacesStrictly(previous *Type) bool {
 		return t.Equal(previous)
 	case KindList, KindMap:
 		values, previousValues := t.Params[len(t.Params)-1], previous.Params[len(t.Params)-1]
-		return values.FixedSize() == previousValues.FixedSize() && values.ReplacesStrictly(previousValues)
+		return values.FixedSize() == previousValues.FixedSize() && values.keepsLayoutOf(previousValues)
 	}
 	return true
 }

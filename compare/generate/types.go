@@ -36,7 +36,8 @@ func (t *dataType) hasDuration() bool {
 
 // hasSpellings reports whether equal values can have different bytes, as 0 and 0.00 do.
 func (t *dataType) hasSpellings() bool {
-	return t.is("decimal", "varint", "tuple", "udt") || slices.ContainsFunc(t.parts, (*dataType).hasSpellings)
+	return t.is("decimal", "varint", "boolean", "tuple", "udt") ||
+		slices.ContainsFunc(t.parts, (*dataType).hasSpellings)
 }
 
 // hasOddVector reports a vector of anything but floats. The generator does not know its bytes.

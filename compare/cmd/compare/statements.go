@@ -23,6 +23,7 @@ func startPair(cluster *nodes.Cluster, everything bool) (*pair, error) {
 	settings := []string{
 		"auto_snapshot: false", "concurrent_reads: 2", "concurrent_writes: 2", "concurrent_counter_writes: 2",
 		"native_transport_max_threads: 1", "-Dcassandra.skip_sync=true", "-XX:TieredStopAtLevel=1",
+		"-XX:ReservedCodeCacheSize=240m",
 	}
 	script, flags := compare.OneNode, []string(nil)
 	if everything {

@@ -42,9 +42,10 @@ func (c *call) noteChangedTable(old, table *schema.Table, changesType bool) {
 	}
 }
 
-// hasEqualForms reports whether equal values can have different bytes, as 0 and 0.00 do.
+// hasEqualForms reports whether equal values can have different bytes, as 0 and 0.00 do. Any byte but 0 is true.
 func hasEqualForms(column *schema.Column) bool {
 	return column.Type.Find(func(t *types.Type) bool {
-		return t == types.Decimal || t == types.VarInt || t.Kind == types.KindTuple || t.Kind == types.KindUDT
+		return t == types.Decimal || t == types.VarInt || t == types.Boolean || t.Kind == types.KindTuple ||
+			t.Kind == types.KindUDT
 	}) != nil
 }

@@ -131,6 +131,10 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"lone-surrogate", prelude + "CREATE TABLE t (k text PRIMARY KEY);",
 			`INSERT INTO t JSON '{"k": "a\ud83d"}';`, `INSERT INTO t JSON '{"k": "\ud83d\ude00 \\ud83d"}';`,
 		},
+		{
+			"unused-option", prelude + table, "CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY) WITH caching = 'ALL';",
+			"CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY) WITH comment = '';",
+		},
 		{"untyped-map", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {

@@ -23,6 +23,9 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 		ViewsEnabled: c.cluster.Settings().MaterializedViewsEnabled, Timestamp: c.Request.Timestamp(),
 	}
 	err := change.Apply(statement)
+	for _, id := range change.Differences {
+		c.Request.Differs(id)
+	}
 	if err != nil || change.Catalog == before {
 		c.warnAll(change.Warnings)
 		return err
@@ -37,9 +40,6 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 	}
 	c.roles = change.Access.Roles()
 	c.warnAll(change.Warnings)
-	for _, id := range change.Differences {
-		c.Request.Differs(id)
-	}
 	_, changesType := statement.(*syntax.AlterType)
 	c.noteChangedTables(before, changesType)
 	if change.Table == nil {

@@ -56,6 +56,8 @@ const (
 	EmptyElement      ID = "empty-element"
 	LoneSurrogate     ID = "lone-surrogate"
 	InnerMarker       ID = "inner-marker"
+	UnusedOption      ID = "unused-option"
+	WarningWording    ID = "warning-wording"
 	ViewTime          ID = "view-time"
 )
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/expr"
@@ -75,6 +76,9 @@ func (c *Change) addIndex(table *schema.Table, index *schema.Index, s *syntax.Cr
 	c.recheckIndexes(table)
 	if index.SAI {
 		if refusal := c.configureSAI(table, index); refusal != nil {
+			if len(c.Warnings) > 0 {
+				refusal = refusal.Unlike(difference.WarningWording)
+			}
 			return refusal.At(max(propertyOffset(s.Properties, "options"), s.Targets[0].Column.Offset()))
 		}
 	}

@@ -35,6 +35,9 @@ func (c *Change) createTable(s *syntax.CreateTable) error {
 		return err
 	}
 	if keyspace.Table(s.Table.Name) != nil {
+		if setFirstOptions(&schema.Table{}, s.Properties) != nil {
+			c.Differences = append(c.Differences, difference.UnusedOption)
+		}
 		return tableExists(s.IfNotExists, keyspace, s.Table)
 	}
 	table, err := c.BuildTable(keyspace, s)
@@ -94,15 +97,8 @@ func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*
 		return nil, err
 	}
 	c.noteCompaction(table, s.Properties)
-	for _, declared := range s.Columns {
-		column, err := c.newColumn(keyspace, declared)
-		if err == nil {
-			err = checkFields(column.Type, "", declared.Type.Offset())
-		}
-		if err != nil {
-			return nil, err
-		}
-		table.AddColumn(column)
+	if err := c.addColumns(keyspace, table, s.Columns); err != nil {
+		return nil, err
 	}
 	if err := setKey(table, &s.Keys[0], "table"); err != nil {
 		return nil, err
@@ -126,6 +122,25 @@ func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*
 		c.Differences = append(c.Differences, difference.CompactStorage)
 	}
 	return table, checkCounterTTL(table, s.Properties)
+}
+
+func (c *Change) addColumns(keyspace *schema.Keyspace, table *schema.Table, columns []syntax.ColumnDef) error {
+	var refusal error
+	for _, declared := range columns {
+		column, err := c.newColumn(keyspace, declared)
+		if err == nil {
+			err = checkFields(column.Type, "", declared.Type.Offset())
+		}
+		switch {
+		case err == nil:
+			table.AddColumn(column)
+		case refusal != nil: // Cassandra checks the columns in the order of a hash table.
+			return fault.From(refusal).Unlike(difference.ConflictWording)
+		default:
+			refusal = err
+		}
+	}
+	return refusal
 }
 
 // newColumn makes a regular or static column.

@@ -73,6 +73,11 @@ func (c *Change) createType(s *syntax.CreateType) error {
 		return invalid(s.Fields[i].Name.Offset(), "Duplicate field name '%s' in type '%s'",
 			s.Fields[i].Name.Name, s.Type.Name).Hintf("Declare each field once.")
 	}
+	for _, field := range s.Fields {
+		if err := checkFieldForm(keyspace, field); err != nil {
+			return err
+		}
+	}
 	t := types.UserType(keyspace.Name, strings.Clone(s.Type.Name), nil, nil)
 	for _, field := range s.Fields {
 		if err := c.addField(keyspace, t, field); err != nil {
@@ -82,23 +87,35 @@ func (c *Change) createType(s *syntax.CreateType) error {
 	return c.putType(keyspace, t)
 }
 
-// addField appends a field to a type that is not yet shared.
-func (c *Change) addField(keyspace *schema.Keyspace, t *types.Type, field syntax.ColumnDef) error {
-	if expr.IsUserType(field.Type) {
-		return invalid(field.Type.Offset(), "A user type cannot contain non-frozen UDTs").
-			Hintf("%s", expr.FreezeHint(field.Type, keyspace.Types, "A field is one cell."))
-	}
-	fieldType, err := c.resolveType(keyspace, field.Type)
+// checkFieldForm makes the checks that Cassandra makes before it looks any type up.
+func checkFieldForm(keyspace *schema.Keyspace, field syntax.ColumnDef) error {
 	switch at := field.Type.Offset(); {
-	case err != nil:
-		return err
-	case fieldType == types.Counter:
+	case expr.IsUserType(field.Type):
+		return invalid(at, "A user type cannot contain non-frozen UDTs").
+			Hintf("%s", expr.FreezeHint(field.Type, keyspace.Types, "A field is one cell."))
+	case field.Type.Kind == syntax.TypeNamed && types.Native(field.Type.Name) == types.Counter,
+		field.Type.Kind == syntax.TypeCustom && types.Custom(field.Type.Name) == types.Counter:
 		return invalid(at, "A user type cannot contain counters").
 			Hintf("%s For a plain number, use bigint.", counterHint)
-	case fieldType.ReferencesUserType(t.Name):
-		return invalid(at, "Cannot add new field %s of type %s to user type %s as it would create a circular reference",
+	}
+	return nil
+}
+
+// addField appends a field to a type that is not yet shared.
+func (c *Change) addField(keyspace *schema.Keyspace, t *types.Type, field syntax.ColumnDef) error {
+	fieldType, err := c.resolveType(keyspace, field.Type)
+	if err != nil {
+		return err
+	}
+	if fieldType.ReferencesUserType(t.Name) {
+		refusal := invalid(field.Type.Offset(),
+			"Cannot add new field %s of type %s to user type %s as it would create a circular reference",
 			field.Name.Name, fieldType.Qualified(!fieldType.MultiCell()), typeName(t)).
 			Hintf("A type cannot contain itself. Store the key of the other value instead.")
+		if hasInVector(fieldType, t.Name) {
+			return refusal.Unlike(difference.VectorType)
+		}
+		return refusal
 	}
 	t.Fields = append(t.Fields, strings.Clone(field.Name.Name))
 	t.Params = append(t.Params, fieldType)
@@ -141,12 +158,15 @@ func (c *Change) alterType(s *syntax.AlterType) error {
 
 // isInVector reports whether a column or a field has the user type inside a vector, where Cassandra does not look.
 func isInVector(keyspace *schema.Keyspace, name string) bool {
-	isSuchVector := func(t *types.Type) bool { return t.Kind == types.KindVector && t.ReferencesUserType(name) }
-	hides := func(t *types.Type) bool { return t.Find(isSuchVector) != nil }
+	hides := func(t *types.Type) bool { return hasInVector(t, name) }
 	hasSuchColumn := func(t *schema.Table) bool {
 		return slices.ContainsFunc(t.Columns, func(c *schema.Column) bool { return hides(c.Type) })
 	}
 	return slices.ContainsFunc(keyspace.Types, hides) || slices.ContainsFunc(keyspace.Tables, hasSuchColumn)
+}
+
+func hasInVector(t *types.Type, name string) bool {
+	return t.Find(func(t *types.Type) bool { return t.Kind == types.KindVector && t.ReferencesUserType(name) }) != nil
 }
 
 // refuseUsedType gives a refusal its line, if Cassandra may not see the use that is its reason.
@@ -159,6 +179,9 @@ func refuseUsedType(keyspace *schema.Keyspace, name string, refusal *fault.Error
 
 func (c *Change) extendType(keyspace *schema.Keyspace, t *types.Type, field syntax.ColumnDef, ifNotExists bool) error {
 	name, at := field.Name.Name, field.Name.Offset()
+	if err := checkFieldForm(keyspace, field); err != nil {
+		return err
+	}
 	if t.Field(name) >= 0 {
 		if ifNotExists {
 			return nil

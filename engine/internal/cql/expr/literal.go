@@ -223,7 +223,7 @@ func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver s
 	return refusal.Hintf("%s", mismatchHint(element, t.ElementType(i))).At(element.Offset())
 }
 
-// firstNull finds a literal that a value of the type takes as null, or gives -1. In a vector that includes an empty value.
+// firstNull finds a literal that the type takes as null, or gives -1. In a vector that includes an empty value.
 func (c *compiler) firstNull(elements []syntax.Term, t *types.Type) int {
 	for i, term := range elements {
 		term = unwrap(term, t.ElementType(i))

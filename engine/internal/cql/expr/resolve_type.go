@@ -115,7 +115,8 @@ func customType(class string) (*types.Type, *fault.Error) {
 	}
 	if slices.Contains(oldClasses, strings.TrimPrefix(class, types.ClassPackage)) {
 		return nil, fault.NotSimulated.Errorf("The type '%s' is not simulated", class).
-			Hintf("Cassandra keeps it only for old tables. Declare the column with a CQL type, such as timestamp or uuid.")
+			Hintf("Cassandra keeps it only for old tables. " +
+				"Declare the column with a CQL type, such as timestamp or uuid.")
 	}
 	hint := unknownTypeHint(strings.ToLower(class), nil)
 	full := class

@@ -164,8 +164,8 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 	return keys, nil
 }
 
-// DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. A query that names its rows still reads
-// the static columns that it uses, or all of them if it uses only the key. A scan reads those that it selects.
+// DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. A query that names its rows still
+// reads the static columns that it uses, or all of them if it uses only the key. A scan reads those that it selects.
 func (w *Where) DropsEmptyRead() bool {
 	isStatic := func(column *schema.Column) bool { return column.Kind == schema.Static }
 	if !w.NamesClustering() {

@@ -126,8 +126,8 @@ func (s *Store) Everything(keys *read.KeyRange) row.Scanner {
 	return row.MergeScanners(s.Table, false, scanners...)
 }
 
-// Peek merges all that the node holds of some rows of a partition, and leaves the range tombstones unread. It touches no
-// cache and no counter.
+// Peek merges all that the node holds of some rows of a partition, and leaves the range tombstones unread. It touches
+// no cache and no counter.
 func (s *Store) Peek(key row.Key, selection row.Selection) (*row.Stream, error) {
 	selection.LazyRanges = true
 	sources := []*row.Stream{emptyStream(key)}

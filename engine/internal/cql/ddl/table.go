@@ -134,10 +134,11 @@ func (c *Change) addColumns(keyspace *schema.Keyspace, table *schema.Table, colu
 		switch {
 		case err == nil:
 			table.AddColumn(column)
-		case refusal != nil: // Cassandra checks the columns in the order of a hash table.
-			return fault.From(refusal).Unlike(difference.ConflictWording)
-		default:
+		case refusal == nil:
 			refusal = err
+		case fault.From(err).Message != fault.From(refusal).Message:
+			// Cassandra checks the columns in the order of a hash table.
+			return fault.From(refusal).Unlike(difference.ConflictWording)
 		}
 	}
 	return refusal

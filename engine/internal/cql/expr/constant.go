@@ -183,7 +183,7 @@ func mismatchHint(term syntax.Term, t *types.Type) string {
 	case c.Kind == syntax.String && t == types.Blob:
 		return general + " To store text as bytes, use text_as_blob(" + c.String() + ")."
 	case c.Kind == syntax.String && !t.IsScalar():
-		return general + " It takes no quotes round the whole."
+		return general + " It takes no quotes around the whole."
 	case c.Kind == syntax.String && c.Text == "":
 		return general + " For no value, write null or leave the column out."
 	case c.Kind == syntax.String && err == nil:

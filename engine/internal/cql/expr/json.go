@@ -11,8 +11,8 @@ import (
 	"ringside/engine/internal/data/types"
 )
 
-const jsonHint = `JSON needs double quotes round every name and text, inside the single quotes of CQL: ` +
-	`'{"id": 1, "name": "Ana"}'.`
+const jsonHint = `Write JSON in this form: '{"id": 1, "name": "Ana"}'. Names and texts need straight double quotes. ` +
+	`Write a backslash twice, a line break as \n, no comma before } or ], and no zero before a number.`
 
 // JSONRow prepares the argument of INSERT JSON. From first on, there is one Ref for each of the table's columns. A
 // column that the text leaves out is null, or unset if defaultUnset is given.

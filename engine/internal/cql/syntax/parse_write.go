@@ -145,7 +145,8 @@ func (p *parser) checkSameColumn(a *Assignment, other Ident, form string) {
 	}
 	refusal := fault.Syntax.Errorf("Only expressions of the form X = %s are supported.", form).
 		Hintf("A write never reads the row, so it cannot use the value of %s. "+
-			"SELECT that first, then write the result to %s.", other, a.Column).At(other.Offset())
+			"SELECT that first, then write the result to %s. If %[2]s is a counter, write %[2]s = %[2]s + 1.",
+			other, a.Column).At(other.Offset())
 	if p.tok.kind != ',' && p.tok.keyword != "WHERE" {
 		refusal = refusal.Unlike(difference.SyntaxWording) // Cassandra can report what follows instead.
 	}

@@ -77,7 +77,7 @@ func (t *Type) parseTuple(s string) ([]byte, error) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, colon, ":"), `\@`, "@")
 		if components[i], err = t.Params[i].Parse(text); err != nil {
 			return nil, fault.From(err).
-				Hintf("Write a tuple in brackets, with no quotes round the whole, such as %s.", t.Example())
+				Hintf("Write a tuple in brackets, with no quotes around the whole, such as %s.", t.Example())
 		}
 	}
 	return t.Pack(components), nil

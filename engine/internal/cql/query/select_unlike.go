@@ -13,9 +13,11 @@ import (
 // The filters below meet a declared difference from Cassandra.
 
 func (s *selecting) noteDifferences(test *read.Condition) {
-	switch t := test.Column.Type; {
-	case test.Attached && (t.Kind == types.KindVector || t == types.Inet && test.Operator != read.Equal ||
-		test.Index != nil && t.Find(func(t *types.Type) bool { return t == types.VarInt }) != nil):
+	t := test.Column.Type
+	holds := func(kind types.Kind) bool { return t.Find(func(t *types.Type) bool { return t.Kind == kind }) != nil }
+	switch {
+	case test.Attached && (holds(types.KindVector) || t == types.Inet && test.Operator != read.Equal ||
+		test.Index != nil && holds(types.KindVarInt)):
 		s.Request.Differs(difference.AttachedFilter)
 	case s.mayUseLegacyIndex(test) && isStatic(test.Column) && !s.where.Scans() &&
 		(s.where.HasClustering() || s.PageSize > 0 && (s.grouping != nil || len(s.result.Rows) >= s.PageSize)):

@@ -161,8 +161,9 @@ func (c *Cluster) compact(n *Node, log *event.Log) int64 {
 }
 
 func (c *Cluster) pickCompaction(n *Node) *Compaction {
+	env := c.Env(n, nil)
 	for _, s := range n.stores {
-		task := s.Due(c.Env(n, nil))
+		task := s.Due(env)
 		if task == nil {
 			continue
 		}

@@ -30,7 +30,7 @@ func (c *call) noteChangedTable(old, table *schema.Table, changesType bool) {
 	})
 	addsIndex := len(table.Indexes) > len(old.Indexes)
 	hadSAI := slices.ContainsFunc(old.Indexes, func(index *schema.Index) bool { return index.SAI })
-	hadStatic := slices.ContainsFunc(table.Slots, func(c *schema.Column) bool { return c.Kind == schema.Static })
+	hadStatic := slices.ContainsFunc(table.Slots, (*schema.Column).IsStatic)
 	switch {
 	case changesType && len(table.Indexes) > 0, hasRows && addsIndex && hadSAI && hadStatic:
 		c.Request.Differs(difference.IndexGaps)

@@ -45,7 +45,7 @@ func (v *viewer) drawContest(name string) *Contest {
 	line := v.around.Part()
 	over := []row.Part{{Kind: row.KindPartition}, {Kind: row.KindRange, Slice: slice}, line}
 	switch {
-	case column.Kind == schema.Static:
+	case column.IsStatic():
 		line, slice = row.Part{Kind: row.KindStatic}, row.Slice{Start: row.AllRows.Start, End: row.AllRows.Start}
 		over = []row.Part{over[0], line}
 	case v.around == nil && len(v.table.Clustering) > 0:

@@ -222,13 +222,18 @@ func (r *Role) granted(resource Resource) Permissions {
 // withGrant copies the role with exactly these permissions on a resource.
 func (r *Role) withGrant(resource Resource, permissions Permissions) *Role {
 	next := *r
-	next.Grants = slices.DeleteFunc(slices.Clone(r.Grants), func(g Grant) bool { return g.Resource == resource })
-	if permissions != 0 {
-		at, _ := slices.BinarySearchFunc(next.Grants, resource.Path(), func(g Grant, path string) int {
-			return strings.Compare(g.Resource.Path(), path)
-		})
-		next.Grants = slices.Insert(next.Grants, at, Grant{resource, permissions})
+	at, found := slices.BinarySearchFunc(r.Grants, resource.Path(), func(g Grant, path string) int {
+		return strings.Compare(g.Resource.Path(), path)
+	})
+	later := r.Grants[at:]
+	if found {
+		later = later[1:]
 	}
+	var grant []Grant
+	if permissions != 0 {
+		grant = []Grant{{resource, permissions}}
+	}
+	next.Grants = slices.Concat(r.Grants[:at], grant, later)
 	return &next
 }
 

@@ -55,7 +55,7 @@ func checkKeyColumn(column *schema.Column) *fault.Error {
 		return fault.Invalid.Errorf("duration type is not supported for PRIMARY KEY column '%s'", column.Name).
 			Hintf("Keys are sorted, and durations have no order: 1mo may be more or less than 30d. " +
 				"Store a number of seconds.")
-	case column.Kind == schema.Static:
+	case column.IsStatic():
 		return fault.Invalid.Errorf("Static column '%s' cannot be part of the PRIMARY KEY", column.Name).
 			Hintf("A static column is a value that the rows of a partition share. " +
 				"Leave out STATIC, or take it out of the key.")

@@ -169,7 +169,7 @@ func checkFields(t *types.Type, suffix string, at int) error {
 }
 
 func checkStatic(table *schema.Table, column *schema.Column, offset int) error {
-	if column.Kind != schema.Static || len(table.Clustering) > 0 {
+	if !column.IsStatic() || len(table.Clustering) > 0 {
 		return nil
 	}
 	return invalid(offset,

@@ -106,7 +106,7 @@ func selectColumns(view, base *schema.Table, s *syntax.CreateView) error {
 		if names != nil && !slices.Contains(names, column.Name) {
 			continue
 		}
-		if column.Kind == schema.Static {
+		if column.IsStatic() {
 			return invalid(s.View.Offset(), "Cannot include static column '%s' in materialized view '%s'",
 				column.Name, view.Name).
 				Hintf("A static column belongs to a partition of the base table, and the view has other partitions. " +

@@ -80,7 +80,7 @@ func declarationOrder(table *schema.Table) []*schema.Column {
 
 func declaration(column *schema.Column) string {
 	text := spelling.QuoteName(column.Name) + " " + column.Type.String()
-	if column.Kind == schema.Static {
+	if column.IsStatic() {
 		text += " static"
 	}
 	return text

@@ -44,7 +44,7 @@ type source struct {
 }
 
 func (s *source) cells(column *schema.Column) []row.Cell {
-	if column.Kind == schema.Static {
+	if column.IsStatic() {
 		return s.static.CellsOf(column)
 	}
 	return s.row.CellsOf(column)

@@ -220,7 +220,7 @@ func conditionRead(writes []write) *read.Command {
 
 // needs reports whether Cassandra reads the column for this write of a conditional statement.
 func (w *write) needs(column *schema.Column) bool {
-	if column.Kind == schema.Static {
+	if column.IsStatic() {
 		return w.source.Conditional() && w.operates(schema.Static) ||
 			slices.ContainsFunc(w.conditions, func(c condition) bool { return c.column == column })
 	}
@@ -237,7 +237,7 @@ func (w *write) appliesTo(env *expr.Env, current *row.Partition) bool {
 	}
 	for i := range w.conditions {
 		c, r := &w.conditions[i], tested
-		if c.column.Kind == schema.Static {
+		if c.column.IsStatic() {
 			r = current.Static
 		}
 		if !c.holds(env, r) {

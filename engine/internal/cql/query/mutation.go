@@ -279,7 +279,7 @@ func (w *write) staticOperations() []operation {
 	var once, repeated []operation
 	for _, o := range w.operations {
 		t := o.column.Type
-		if o.column.Kind == schema.Static && !o.readsRow() && (t == types.Counter || t.Kind == types.KindList) {
+		if o.column.IsStatic() && !o.readsRow() && (t == types.Counter || t.Kind == types.KindList) {
 			repeated = append(repeated, o)
 		} else {
 			once = append(once, o)

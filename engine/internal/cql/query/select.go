@@ -87,8 +87,6 @@ func (s selectPreparer) prepareSelection() (err error) {
 	return err
 }
 
-func isStatic(column *schema.Column) bool { return column.Kind == schema.Static }
-
 func isOfRow(column *schema.Column) bool {
 	return column.Kind == schema.Clustering || column.Kind == schema.Regular
 }

@@ -19,10 +19,10 @@ func (s *selecting) noteDifferences(test *read.Condition) {
 	case test.Attached && (holds(types.KindVector) || t == types.Inet && test.Operator != read.Equal ||
 		test.Index != nil && holds(types.KindVarInt)):
 		s.Request.Differs(difference.AttachedFilter)
-	case s.mayUseLegacyIndex(test) && isStatic(test.Column) && !s.where.Scans() &&
+	case s.mayUseLegacyIndex(test) && test.Column.IsStatic() && !s.where.Scans() &&
 		(s.where.HasClustering() || s.PageSize > 0 && (s.grouping != nil || len(s.result.Rows) >= s.PageSize)):
 		s.Request.Differs(difference.StaticIndex)
-	case !test.Attached && isStatic(test.Column) && t.MultiCell():
+	case !test.Attached && test.Column.IsStatic() && t.MultiCell():
 		s.Request.Differs(difference.StaticContains)
 	case s.mayUseLegacyIndex(test) && test.Operator == read.Contains && t.Kind != types.KindSet:
 		s.Request.Differs(difference.StaleEntry)
@@ -48,7 +48,7 @@ func (s *selecting) notingIndexedRows(visit read.Visit) read.Visit {
 			switch {
 			case test.Attached && (isEmpty || len(value) > longestAttachedTerm):
 				s.Request.Differs(difference.AttachedFilter)
-			case r == nil && s.mayUseLegacyIndex(&test) && !isStatic(test.Column):
+			case r == nil && s.mayUseLegacyIndex(&test) && !test.Column.IsStatic():
 				s.Request.Differs(difference.StaticOnly)
 			}
 		}

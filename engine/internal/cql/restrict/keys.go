@@ -167,12 +167,11 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 // DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. A query that names its rows still
 // reads the static columns that it uses, or all of them if it uses only the key. A scan reads those that it selects.
 func (w *Where) DropsEmptyRead() bool {
-	isStatic := func(column *schema.Column) bool { return column.Kind == schema.Static }
 	if !w.NamesClustering() {
-		return !w.Scans() || !slices.ContainsFunc(w.Selected, isStatic)
+		return !w.Scans() || !slices.ContainsFunc(w.Selected, (*schema.Column).IsStatic)
 	}
 	cells := slices.DeleteFunc(append(columnsOf(w.others), w.Selected...), (*schema.Column).IsKey)
-	return len(w.table.Static) == 0 || len(cells) > 0 && !slices.ContainsFunc(cells, isStatic)
+	return len(w.table.Static) == 0 || len(cells) > 0 && !slices.ContainsFunc(cells, (*schema.Column).IsStatic)
 }
 
 // Slices fills an empty list with the runs of rows that the clause selects in each partition, in stored order. Do

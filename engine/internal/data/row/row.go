@@ -199,7 +199,7 @@ func ValueOf(table *schema.Table, column *schema.Column, key Key, static, r *Row
 	switch {
 	case column.Kind == schema.PartitionKey:
 		return key.Value(table, column.Position)
-	case column.Kind == schema.Static:
+	case column.IsStatic():
 		return static.Value(column)
 	case r == nil:
 		return nil

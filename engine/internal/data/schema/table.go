@@ -49,6 +49,9 @@ type Column struct {
 // IsKey reports whether the column is part of the primary key.
 func (c *Column) IsKey() bool { return c.Kind <= Clustering }
 
+// IsStatic reports whether all rows of a partition share the column.
+func (c *Column) IsStatic() bool { return c.Kind == Static }
+
 // Table is a table or a materialized view.
 type Table struct {
 	ID             TableID

@@ -69,7 +69,7 @@ func NewImport(
 	for _, name := range t.names {
 		m.bareNames = append(m.bareNames, bare(name))
 	}
-	isStatic := func(column *schema.Column) bool { return column != nil && column.Kind == schema.Static }
+	isStatic := func(column *schema.Column) bool { return column != nil && column.IsStatic() }
 	m.whole, err = m.prepare(false)
 	if err == nil && slices.ContainsFunc(m.columns, isStatic) {
 		m.static, err = m.prepare(true)

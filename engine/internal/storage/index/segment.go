@@ -73,7 +73,7 @@ func (s *Segment) Clone() *Segment {
 }
 
 func listsPartitions(column *schema.Column) bool {
-	return column.Kind == schema.PartitionKey || column.Kind == schema.Static
+	return column.Kind == schema.PartitionKey || column.IsStatic()
 }
 
 // Add indexes a partition's rows, or the partition itself if the index is on its key or a static column.

@@ -21,7 +21,7 @@ type Memtable struct {
 	// Rows and Cells count what is held now, static rows included.
 	Rows, Cells  int
 	MinTimestamp int64
-	// MinDeadline is the first second of expiry or deletion; math.MaxInt64 if there is none.
+	// MinDeadline is the first second of expiry or deletion. As in Cassandra, a write that has neither makes it 0.
 	MinDeadline int64
 
 	table      *schema.Table
@@ -40,6 +40,8 @@ type partition struct {
 	owner    *byte
 	deletion row.Stamp
 	static   item
+	// minDeadline is the first second of expiry or deletion; math.MaxInt64 if there is none.
+	minDeadline int64
 	// ranges is nil until there is a range tombstone.
 	ranges *rangeTree
 	rows   *btree.BTreeG[item]
@@ -108,14 +110,16 @@ func (m *Memtable) RowsOf(key row.Key) int {
 	return 0
 }
 
+// MinDeadlineOf is the first second of expiry or deletion in a partition that is held; math.MaxInt64 if there is none.
+func (m *Memtable) MinDeadlineOf(key row.Key) int64 { return m.find(key).minDeadline }
+
 // Apply merges in a write whose encoded size is bytes.
 func (m *Memtable) Apply(update *row.Partition, bytes int) {
 	m.Bytes += bytes
 	p := m.writable(update.Key)
-	m.noteTimestamp(update.Deletion)
+	m.noteTimes(p, update)
 	p.deletion = row.Newer(p.deletion, update.Deletion)
 	for _, tombstone := range update.Ranges {
-		m.noteTimestamp(tombstone.Deletion)
 		if p.ranges == nil {
 			p.ranges = newRangeTree(m.table)
 		}
@@ -138,7 +142,7 @@ func (m *Memtable) writable(key row.Key) *partition {
 	if found != nil && found.owner == m.owner {
 		return found
 	}
-	p := &partition{key: key}
+	p := &partition{key: key, minDeadline: math.MaxInt64}
 	if found != nil {
 		*p = *found
 		p.rows, p.ranges = p.rows.Clone(), p.ranges.clone()
@@ -150,22 +154,8 @@ func (m *Memtable) writable(key row.Key) *partition {
 	return p
 }
 
-func (m *Memtable) noteTimestamp(s row.Stamp) {
-	if s.Exists() {
-		m.MinTimestamp = min(m.MinTimestamp, s.Timestamp)
-	}
-	if s.Life > row.Plain {
-		m.MinDeadline = min(m.MinDeadline, s.Deadline)
-	}
-}
-
 // merged combines a written row with the row that was there. A memtable keeps only the winning version of each cell.
 func (m *Memtable) merged(old, written item) item {
-	m.noteTimestamp(written.Marker)
-	m.noteTimestamp(written.Deletion)
-	for i := range written.Cells {
-		m.noteTimestamp(written.Cells[i].Stamp)
-	}
 	if old.Row == nil {
 		m.Rows++
 		m.Cells += len(written.Cells)

@@ -47,8 +47,7 @@ func (cmd *Command) Queried() []*schema.Column {
 
 // NeedsStatics reports whether Cassandra would read the static row.
 func (cmd *Command) NeedsStatics() bool {
-	isStatic := func(column *schema.Column) bool { return column.Kind == schema.Static }
-	return cmd.StaticRow || slices.ContainsFunc(cmd.Queried(), isStatic)
+	return cmd.StaticRow || slices.ContainsFunc(cmd.Queried(), (*schema.Column).IsStatic)
 }
 
 // Visit receives each row of a result with its partition's static cells, both as row.Live gives

@@ -153,11 +153,11 @@ func (cmd *Command) CountKept(rows []*row.Row, now int64) (kept int) {
 }
 
 func (cmd *Command) filtersOnStatic() bool {
-	return slices.ContainsFunc(cmd.Filter, func(c Condition) bool { return c.Column.Kind == schema.Static })
+	return slices.ContainsFunc(cmd.Filter, func(c Condition) bool { return c.Column.IsStatic() })
 }
 
 func isPerPartition(column *schema.Column) bool {
-	return column.Kind == schema.PartitionKey || column.Kind == schema.Static
+	return column.Kind == schema.PartitionKey || column.IsStatic()
 }
 
 // LooseFilter is the part of the filter that each replica can safely apply to its own copy: the conditions on the key,

@@ -20,7 +20,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	found.byName = len(r.files) > 0 && r.canSettle(selection)
 	if stream := r.Memtable.Read(key, selection); stream != nil {
 		r.touchMemtable()
-		r.meetUnrepaired(r.Memtable.MinDeadline)
+		r.meetPartition(key, selection)
 		if err := found.add(r.skipUnqueried(stream, true)); err != nil {
 			return nil, err
 		}
@@ -42,8 +42,14 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 		}
 		stream, err := r.open(f, key, found.unsettled)
 		passedEmpty = passedEmpty || stream == nil && needsRows
-		if err == nil && stream != nil {
+		switch {
+		case err != nil || stream == nil:
+		case found.byName:
+			stream, err = r.meetNamedRows(f, stream, found.unsettled)
+		default:
 			r.meet(f)
+		}
+		if err == nil && stream != nil {
 			if len(found.unsettled.Slices) < len(selection.Slices) {
 				asked := found.unsettled.Slices
 				stream.Ranges, stream.Unread = stream.RangesMeeting(r.Table, asked).Within(r.Table, asked...), nil

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math"
 	"slices"
 
 	"ringside/engine/internal/data/row"
@@ -73,4 +74,38 @@ func (r *reader) meet(f *file) {
 	if !f.Repaired {
 		r.meetUnrepaired(f.MinDeadline)
 	}
+}
+
+// meetPartition is meetUnrepaired for the memtable's part of a partition that it holds.
+func (r *reader) meetPartition(key row.Key, selection row.Selection) {
+	switch {
+	case !r.Strategy.Common().OnlyPurgeRepaired:
+	case r.canSettle(selection):
+		r.meetByName(r.Memtable.MinDeadlineOf(key))
+	default:
+		r.meetUnrepaired(r.Memtable.MinDeadline)
+	}
+}
+
+// meetByName is meetUnrepaired for a read of named rows. There, Cassandra takes a source without a deadline for one
+// whose tombstones are very old.
+func (r *reader) meetByName(minDeadline int64) {
+	if minDeadline == math.MaxInt64 {
+		minDeadline = 0
+	}
+	r.meetUnrepaired(minDeadline)
+}
+
+// meetNamedRows is meet for a read of named rows, where an SSTable counts only if it has something of them. It returns
+// a stream in place of the one that it has read.
+func (r *reader) meetNamedRows(f *file, stream *row.Stream, selection row.Selection) (*row.Stream, error) {
+	if f.Repaired || !r.Strategy.Common().OnlyPurgeRepaired {
+		return stream, nil
+	}
+	p, err := collectStored(r.Table, stream, selection)
+	p.Ranges = p.Ranges.Within(r.Table, selection.Slices...)
+	if !p.IsEmpty() {
+		r.meetByName(f.MinDeadline)
+	}
+	return p.Stream(row.Selection{Slices: row.Everything.Slices, Reversed: selection.Reversed}), err
 }

@@ -99,7 +99,7 @@ func marksOf(table *schema.Table, column *schema.Column) []Mark {
 		marks = append(marks, Descending)
 	case column.Kind == schema.Clustering:
 		marks = append(marks, Ascending)
-	case column.Kind == schema.Static:
+	case column.IsStatic():
 		marks = append(marks, Static)
 	}
 	if column.Type.Kind == types.KindCounter {

@@ -65,7 +65,7 @@ func whyNoKey(column *schema.Column) string {
 		return "it is not frozen, and a key is one value that never changes"
 	case t.ReferencesDuration():
 		return "durations have no order"
-	case column.Kind == schema.Static:
+	case column.IsStatic():
 		return "it is static: it belongs to a partition and not to a row"
 	}
 	return ""
@@ -108,7 +108,7 @@ func createTable(table, original *schema.Table) string {
 			continue
 		}
 		columns.WriteString(spelling.QuoteName(column.Name) + " " + column.Type.String())
-		if column.Kind == schema.Static {
+		if column.IsStatic() {
 			columns.WriteString(" STATIC")
 		}
 		columns.WriteString(", ")

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
@@ -58,9 +60,21 @@ func DecodeJSON(text []byte) (any, error) {
 	case errors.Is(err, errTooDeep):
 		return nil, fault.Limit.Errorf("JSON is nested more than %d deep", maxJSONDepth)
 	case err != nil:
-		return nil, fault.Invalid.Errorf("%v", err).Unlike(difference.JSONWording)
+		return nil, fault.Invalid.Errorf("%s", withWholeCharacter(err.Error(), text)).Unlike(difference.JSONWording)
 	}
 	return value, nil
+}
+
+// withWholeCharacter corrects Go's message, which names only the first byte of a character such as a curly quote.
+func withWholeCharacter(message string, text []byte) string {
+	// Unlike a Decoder, Unmarshal gives the exact place.
+	flaw, found := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
+	if !found {
+		return message
+	}
+	rest := text[flaw.Offset-1:]
+	character, _ := utf8.DecodeRune(rest)
+	return strings.Replace(message, strconv.QuoteRune(rune(rest[0])), strconv.QuoteRune(character), 1)
 }
 
 var errTooDeep = errors.New("too deep")

@@ -165,6 +165,7 @@ func TestRefusedLinesNameTheirEquivalentAndChangeNothing(t *testing.T) {
 		"nodetool drain |":           "piped",
 		"nodetool drain | grep -P x": "PATTERN", "docker exec c9 nodetool drain": "n1, n2, n3 and n4",
 		`cqlsh -e "DROP TABLE t" | wc -l`: "count(*)", `cqlsh -k nope -e "DROP TABLE ks.t"`: "only ks",
+		`nodetool repair –full`: "long dash", `nodetool —h n1 flush`: "long dash",
 		`cqlsh -e “DROP TABLE t”`: "curly", `cqlsh -e DROP TABLE t`: `-e "CQL"`,
 		`cqlsh n2 -u a -p b -e "DROP TABLE t"`: "LOGIN",
 		"cqlsh -k system -f absent.cql":        "file's name", "sstabledump -d nb-1-big-Data.db": "Leave them out",

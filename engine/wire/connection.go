@@ -74,7 +74,7 @@ func newConnection(s *Server, socket *net.TCPConn, node live.Node) *connection {
 		c.local = addressOf(socket.LocalAddr())
 	}
 	c.outbox.close = c.close
-	c.tables = system.Server{Endpoint: c.endpointOf, Traces: s.traces.list}
+	c.tables = system.Server{Endpoint: c.endpointOf, Traces: s.traces.list, AsksForLogin: s.options.Auth}
 	return c
 }
 

@@ -23,6 +23,25 @@ test("a line is in sight, however many rows and commands follow it", async (t) =
   await shows(notes, /^Note: A real server would refuse this\. Write the date/);
   assert.ok(await isInSight());
 
+  const late = (day) => `INSERT INTO seen (park, at) VALUES ('elm', '2026-1-${day}');`;
+  await run(late(1) + late(2) + late(3));
+  await shows(notes, /^Note on INSERT INTO seen .*'2026-1-1'\); and 2 more: A real server would refuse this/);
+
   await run("SELECT * FROM seen;");
   await notes.waitFor({ state: "detached" });
+});
+
+test("a line is shown while its write is still played", async (t) => {
+  const { page } = await open(t, "#/sandbox", { reducedMotion: "no-preference" });
+  const run = (script) => page.evaluate((text) => window.ringside.run(text), script);
+  await run(`${keyspace} CREATE TABLE seen (at timestamp PRIMARY KEY);`);
+  await run("INSERT INTO seen (at) VALUES ('2026-1-1');");
+  await page.locator(".result-body.awaited .differences").waitFor({ state: "visible" });
+  assert.match(await page.locator(".differences").innerText(), /would refuse/);
+});
+
+test("a line about the words of an error comes after that error", async (t) => {
+  const { page } = await open(t, "#/sandbox");
+  await page.evaluate(() => window.ringside.run("SELEKT 1;"));
+  await shows(page.locator(".result-body"), /SELEKT.*Note: A real server also refuses this/s);
 });

@@ -83,9 +83,10 @@ func (c *Cluster) reachedEveryReplica(table *schema.Table, sessions []session) b
 }
 
 // markRepaired marks what was compared, and what was streamed in.
-func (c *Cluster) markRepaired(participants []*participant, log *event.Log) {
+func (c *Cluster) markRepaired(participants []*participant, log *event.Log) (marked int) {
 	for _, p := range participants {
 		ids := p.store.MarkRepaired(p.isPending)
+		marked += len(ids)
 		if len(ids) > 0 && log.On() {
 			log.Add(event.Event{
 				Kind: event.Repaired, Node: p.Name, Table: p.store.Table.FullName(), Outputs: ids,
@@ -95,4 +96,5 @@ func (c *Cluster) markRepaired(participants []*participant, log *event.Log) {
 		}
 	}
 	c.wake()
+	return marked
 }

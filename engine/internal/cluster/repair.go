@@ -33,6 +33,10 @@ type RepairReport struct {
 	Ranges, OutOfSync int
 	// Skipped counts the SSTables that an incremental repair left out because they were repaired.
 	Skipped int
+	// Marked counts the SSTables that it marked as repaired.
+	Marked int
+	// Partial is set if some replica took no part.
+	Partial bool
 	// Alone is set if some range had no second replica to compare.
 	Alone bool
 	// BeyondHost is set if a range was out of sync that a repair on the host alone would not have compared.
@@ -44,7 +48,8 @@ type RepairReport struct {
 func (r *RepairReport) Add(other RepairReport) {
 	r.Ranges, r.OutOfSync, r.Skipped = r.Ranges+other.Ranges, r.OutOfSync+other.OutOfSync, r.Skipped+other.Skipped
 	r.Partitions, r.Bytes, r.Alone = r.Partitions+other.Partitions, r.Bytes+other.Bytes, r.Alone || other.Alone
-	r.BeyondHost = r.BeyondHost || other.BeyondHost
+	r.BeyondHost, r.Partial = r.BeyondHost || other.BeyondHost, r.Partial || other.Partial
+	r.Marked += other.Marked
 }
 
 // session is the repair of one range among some of its replicas.
@@ -96,8 +101,9 @@ func (c *Cluster) Repair(
 			}
 		}
 	}
-	if err == nil && !options.Full && !options.Local && c.reachedEveryReplica(table, sessions) {
-		c.markRepaired(participants, log)
+	report.Partial = !c.reachedEveryReplica(table, sessions)
+	if err == nil && !options.Full && !options.Local && !report.Partial {
+		report.Marked = c.markRepaired(participants, log)
 	}
 	return report, err
 }

@@ -30,6 +30,13 @@ func (r *Request) noteUnnoticed(nodes []*Node) {
 	}
 }
 
+// NoteAbsentNodes is for a change of the schema, which here also reaches the nodes that the coordinator cannot.
+func (r *Request) NoteAbsentNodes() {
+	if slices.ContainsFunc(r.c.nodes, func(n *Node) bool { return !r.coordinator.Reaches(n) }) {
+		r.Differs(difference.AbsentNode)
+	}
+}
+
 // unlessUnnoticed marks a refusal if a real coordinator would believe that enough of the nodes are up.
 func (r *Request) unlessUnnoticed(refusal error, demands []demand, nodes []*Node) error {
 	believed := slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/cql/auth"
@@ -145,6 +146,9 @@ func (c *call) administer(statement syntax.Statement) (err error) {
 		return c.changeSchema(s)
 	}
 	c.roles = access.Roles()
+	if c.user == auth.FirstUser && (c.server == nil || !c.server.AsksForLogin) && err == nil {
+		c.Request.Differs(difference.RolesOff)
+	}
 	return err
 }
 

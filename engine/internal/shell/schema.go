@@ -42,6 +42,7 @@ func (c *call) changeSchema(statement syntax.Statement) error {
 	c.warnAll(change.Warnings)
 	_, changesType := statement.(*syntax.AlterType)
 	c.noteChangedTables(before, changesType)
+	c.Request.NoteAbsentNodes()
 	if change.Table == nil {
 		c.narrate("Every node has the new schema.")
 		return nil

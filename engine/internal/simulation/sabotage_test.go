@@ -29,7 +29,7 @@ var sabotages = []sabotage{
 	},
 	{
 		name: "a repair marks data that a replica lacks", file: "cluster/repair.go",
-		sound: "c.reachedEveryReplica(table, sessions) {", broken: "(%s || c.reachedEveryReplica(table, sessions)) {",
+		sound: "!report.Partial {", broken: "(%s || !report.Partial) {",
 		test: "TestHistories",
 	},
 	{

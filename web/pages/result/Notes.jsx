@@ -2,26 +2,31 @@ import { shorten } from "../../ui/format.js";
 
 /** @import { Result } from "../../engine/types" */
 
-/** Where a real server could answer in another way. It stays above the output, so that no scrolling hides it.
- * @param {{results: Result[]}} props */
-export function Notes({ results }) {
+/** Where a real server could answer in another way. Notes stand outside the output, so that no scrolling hides them.
+ * @param {{results: Result[], about: "answer" | "wording"}} props `wording` picks those about an error's words alone */
+export function Notes({ results, about }) {
   const commands = results.flatMap((result) => [...(result.race ?? []), result]);
-  /** The first command that met each difference. @type {Map<string, string>} */
+  /** The commands that met each difference. @type {Map<string, string[]>} */
   const met = new Map();
   for (const { command, differences = [] } of commands) {
-    for (const { line } of differences) if (!met.has(line)) met.set(line, command);
+    for (const { id, line } of differences) {
+      if (id.endsWith("-wording") !== (about === "wording")) continue;
+      if (!met.has(line)) met.set(line, []);
+      met.get(line)?.push(command);
+    }
   }
   if (met.size === 0) return null;
   return (
-    <div class="differences">
-      {[...met].map(([line, command]) => (
+    <div class={`differences of-${about}`}>
+      {[...met].map(([line, [first, ...others]]) => (
         <p key={line}>
           <b>
             Note
             {commands.length > 1 && (
               <>
                 {" "}
-                on <code>{shorten(command, 32)}</code>
+                on <code>{shorten(first, 72)}</code>
+                {others.length > 0 && ` and ${others.length} more`}
               </>
             )}
             :

@@ -96,10 +96,11 @@ export function ResultView() {
   return (
     <ViewPanel name="Result" about={about} tools={tools} menu={menu}>
       <div key={tab} class={classes("result-body", awaited && "awaited")} data-anchor="result" data-is="result">
-        {tab === "Output" && <Notes results={results} />}
+        {tab === "Output" && <Notes results={results} about="answer" />}
         <Scroller key={results} boxRef={box}>
           <Tab />
         </Scroller>
+        {tab === "Output" && <Notes results={results} about="wording" />}
       </div>
     </ViewPanel>
   );
@@ -129,7 +130,7 @@ function One({ result, titled, brief }) {
     );
   }
   const isNews = (/** @type {Event} */ event) =>
-    !routine.includes(event.kind) && event.text !== text?.trim() && (moving.value || event.text !== sentence.value);
+    !routine.includes(event.kind) && !text?.includes(event.text) && (moving.value || event.text !== sentence.value);
   const highlights = brief ? [] : (result.events ?? []).filter(isNews).slice(0, mostOutputs);
   return (
     <div class={classes("output", Boolean(warnings?.length) && "warned")}>

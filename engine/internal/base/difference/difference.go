@@ -59,6 +59,10 @@ const (
 	UnusedOption      ID = "unused-option"
 	WarningWording    ID = "warning-wording"
 	ViewTime          ID = "view-time"
+	InvisibleSpace    ID = "invisible-space"
+	HashComment       ID = "hash-comment"
+	RolesOff          ID = "roles-off"
+	AbsentNode        ID = "absent-node-later"
 )
 
 // The differences of storage and replication.

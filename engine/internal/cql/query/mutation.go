@@ -176,22 +176,17 @@ func (c *Context) appendUpdates(updates []*row.Partition, w *write) ([]*row.Part
 	if err := c.aimAtRows(w); err != nil || len(w.slices) == 0 {
 		return updates, err
 	}
+	lists, err := c.readLists(w)
+	if err != nil {
+		return nil, err
+	}
 	if err := c.bindStamp(w); err != nil {
 		return nil, err
 	}
-	if w.readsRows() && c.Request.Consistency() == cluster.Any {
-		return nil, invalid(w.source.Offset(),
-			"Write operation require a read but consistency ANY is not supported on reads").
-			Hintf("This change of a list must read the list first. Choose another level, such as CONSISTENCY ONE.")
-	}
-	for _, key := range w.keys {
+	for i, key := range w.keys {
 		var current *row.Partition
-		var err error
-		if w.readsRows() {
-			current, err = c.readPartition(c.Request.Read, w.table, key, w.slices)
-			if err != nil {
-				return nil, err
-			}
+		if lists != nil {
+			current = lists[i]
 		}
 		update, err := c.update(w, key, current)
 		if err != nil {
@@ -200,6 +195,26 @@ func (c *Context) appendUpdates(updates []*row.Partition, w *write) ([]*row.Part
 		updates = append(updates, update)
 	}
 	return updates, nil
+}
+
+// readLists fetches each partition of a write that changes a list by position or by value. Otherwise it gives nil.
+func (c *Context) readLists(w *write) (partitions []*row.Partition, _ error) {
+	if !w.readsRows() {
+		return nil, nil
+	}
+	if c.Request.Consistency() == cluster.Any {
+		return nil, invalid(w.source.Offset(),
+			"Write operation require a read but consistency ANY is not supported on reads").
+			Hintf("This change of a list must read the list first. Choose another level, such as CONSISTENCY ONE.")
+	}
+	for _, key := range w.keys {
+		current, err := c.readPartition(c.Request.Read, w.table, key, w.slices)
+		if err != nil {
+			return nil, err
+		}
+		partitions = append(partitions, current)
+	}
+	return partitions, nil
 }
 
 func (w *writePlan) readsRows() bool {

@@ -50,8 +50,8 @@ func (w *Where) whatIsRead(unanswered []restriction) string {
 	key := w.table.PartitionKey
 	switch missing := w.unrestricted(key); {
 	case w.usesIndex && w.isIndexed(unanswered[0]):
-		return "A legacy index answers one relation by itself, " +
-			"so every row that it finds would be read and tested on " + List(columnsOf(unanswered)) + "."
+		return "A legacy index answers only one relation, and cannot be combined with another index. " +
+			"So every row that one index finds would be read and tested on " + List(columnsOf(unanswered)) + "."
 	case w.usesIndex:
 		return "An index finds some rows, but each of them would be read and tested on " +
 			List(columnsOf(unanswered)) + "."

@@ -142,6 +142,10 @@ func (p *parser) unclosed(start, end int) *fault.Error {
 	case '"':
 		hint = "This double quote is never closed."
 	}
+	line := p.src[start:][:lineLength(p.src[start:])]
+	if (closing == '\'' || closing == '"') && strings.ContainsAny(line, curlyQuotes) {
+		hint = "This quote is never closed, because a curly quote does not close it. Type a straight one at the end."
+	}
 	return p.errorAt(end, "mismatched character '<EOF>' expecting '%c'", closing).Hintf("%s", hint).At(start)
 }
 

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/data/spelling"
 )
 
@@ -197,6 +198,19 @@ func skipSpace(src string, pos int) (next int, startsLine bool) {
 		pos += skip
 	}
 	return pos, startsLine
+}
+
+// leniencyIn names the first thing that skipSpace has passed over and that Cassandra refuses, if there is one.
+func leniencyIn(space string) difference.ID {
+	for at := 0; at < len(space); at += max(1, commentLength(space[at:])) {
+		switch c := space[at]; {
+		case c == '#':
+			return difference.HashComment
+		case c >= utf8.RuneSelf || c == '\v' || c == '\f':
+			return difference.InvisibleSpace
+		}
+	}
+	return ""
 }
 
 // blankLength measures a character that shows as nothing, such as a no-break space or a byte-order mark.

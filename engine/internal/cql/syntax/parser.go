@@ -47,6 +47,9 @@ func (p *parser) advance() {
 	if p.prev.kind == tokenInteger && p.tok.kind == tokenWord && isHex(p.src[p.prev.end]) {
 		p.differs = difference.JoinedNumber
 	}
+	if p.differs == "" {
+		p.differs = leniencyIn(p.src[p.prev.end:p.tok.start])
+	}
 	if p.prev.end-p.start > MaxCommandBytes {
 		p.stop(fault.Limit.Errorf("The command is longer than %d MiB", MaxCommandBytes>>20).
 			Hintf("Split it into smaller commands, or load the rows with COPY.").At(p.start))

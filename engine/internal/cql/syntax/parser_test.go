@@ -156,6 +156,7 @@ func TestHints(t *testing.T) {
 		"^SELCT * FROM t":                                                 "Did you mean SELECT?",
 		"SELECT * FROM t\n^SELECT * FROM u":                               "semicolon",
 		"SELECT * FROM t WHERE a = ^‘x’":                                  "curly quote",
+		"SELECT * FROM t WHERE a = ^'x’;":                                 "a curly quote does not close it",
 		`SELECT * FROM t WHERE a = ^"x"`:                                  "single quotes: 'x'",
 		"SELECT * FROM t WHERE a = ^ana":                                  "single quotes: 'ana'",
 		"SELECT * FROM t WHERE day = 2026^-01-15":                         "Dates",

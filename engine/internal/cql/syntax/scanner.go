@@ -47,7 +47,12 @@ func (s *Scanner) Offset() int { return s.offset }
 // Next parses the next command, and returns false when none is left. A command that does not
 // parse is still one command: scanning goes on after it.
 func (s *Scanner) Next() (Command, bool) {
+	from := s.offset
 	command, found := s.single()
+	if found && command.Differs == "" {
+		// cqlsh accepts the byte-order mark of a file.
+		command.Differs = leniencyIn(strings.TrimPrefix(s.parser.src[from:command.Start], "\ufeff"))
+	}
 	if SimCommand(command.Statement) == "race" {
 		return s.race(command), true
 	}

@@ -12,6 +12,8 @@ type Server struct {
 	// Endpoint says where the client can reach a node. A node that it cannot reach is left out.
 	Endpoint func(node string) (at Endpoint, known bool)
 	Traces   func() []*Trace
+	// AsksForLogin is false for a server that has the stock settings.
+	AsksForLogin bool
 }
 
 // Endpoint is an inet value and a port.

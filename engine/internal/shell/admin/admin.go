@@ -59,9 +59,20 @@ func Run(req *cluster.Request, client Client, line *syntax.Line) (string, error)
 	}
 	text := strings.TrimRight(c.out.String(), "\n")
 	if err != nil {
-		return text, err
+		return text, blameLongDash(err, line.Args)
 	}
 	return filtered(text), nil
+}
+
+// blameLongDash explains the refusal of an option whose hyphens a word processor has joined.
+func blameLongDash(err error, args []syntax.Word) error {
+	for _, word := range args {
+		if !word.Quoted && strings.IndexAny(word.Text, "–—−") == 0 {
+			return fault.From(err).Hintf("%s starts with a long dash, as slides and word processors make them. "+
+				"Type - or -- before an option.", word.Text)
+		}
+	}
+	return err
 }
 
 // Subcommands lists the words that may follow sim or nodetool.

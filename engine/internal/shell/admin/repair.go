@@ -28,7 +28,7 @@ func (c *call) repair() error {
 				return err
 			}
 			total.Add(report)
-			if !options.Full && report.Ranges > 0 && nodes[0].Store(table).Paused {
+			if report.Marked > 0 && nodes[0].Store(table).Paused {
 				c.req.Differs(difference.PendingRepair)
 			}
 			if report.Ranges > 0 {
@@ -54,20 +54,25 @@ func (c *call) repair() error {
 	if total.Ranges > 0 || len(tables) == 0 {
 		c.println("Repair completed successfully")
 	}
-	c.conclude("%s", repairSummary(total))
+	c.conclude("%s", repairSummary(total, options))
 	return nil
 }
 
-func repairSummary(r cluster.RepairReport) string {
+func repairSummary(r cluster.RepairReport, options cluster.RepairOptions) string {
 	text := "The repair found no differences between the replicas, so they sent no data."
 	switch {
 	case r.Ranges == 0:
 		return "There are no replicas to compare."
 	case r.Partitions > 0:
 		text = "The repair found differences, so the replicas sent " + event.Count(r.Partitions, "partition") +
-			" to each other."
+			" to each other, counting each copy."
 	}
-	if r.Skipped > 0 {
+	switch {
+	case r.Partial:
+		text += " Some replicas took no part, so it marked no SSTable as repaired."
+	case options.Full:
+		text += " A full repair marks no SSTable as repaired."
+	case r.Skipped > 0:
 		text += " This repair was incremental, so it skipped " + event.Count(r.Skipped, "repaired SSTable") +
 			". With --full, it compares all the data."
 	}

@@ -78,7 +78,7 @@ func (r *Report) Outcome() string {
 	}
 	if slices.Contains(r.HeldBy, onlyPurgeRepaired) {
 		text += " It kept " + event.Count(r.HeldByOverlap, "tombstone") + ", because " + onlyPurgeRepaired +
-			" waits for a repair."
+			" waits for an incremental repair (without --full)."
 	} else if r.HeldByOverlap > 0 {
 		text += " It could not purge " + event.Count(r.HeldByOverlap, "tombstone") + " because of " +
 			event.List(r.HeldBy) + "."

@@ -38,7 +38,7 @@ func (s *Store) Anticompactions(
 	for pair := range slices.Chunk(straddling, 2) {
 		tasks = append(tasks, &compaction.Task{
 			Inputs: pair, InRepair: inRepair,
-			Reason: "a repair rewrites each SSTable whose tokens reach outside its ranges (an anticompaction)",
+			Reason: "a repair first separates the ranges that it compares from all others (an anticompaction)",
 		})
 	}
 	return tasks

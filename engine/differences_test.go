@@ -101,6 +101,8 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{"invisible-space", prelude + table, read + "\u200b" + read, "SELECT (text)'\u00a0' FROM t;\u00a0"},
 		{"hash-comment", prelude + table, "# All rows\n" + read, "# Save them\nnodetool flush\n-- #1\n" + read},
 		{"hash-comment", prelude + table, "SELECT *\n# or k\nFROM t;", "SELECT (text)'\n#' FROM t;"},
+		{"pasted-prompt", prelude + table, "ana@cqlsh:k> " + read, "-- cqlsh>\n" + read},
+		{"pasted-prompt", prelude + table, "SELECT *\n   ... FROM t;", "SELECT (text)'\n...' FROM t;"},
 		{
 			"roles-off", "", "CREATE ROLE a WITH LOGIN = true AND PASSWORD = 'a';",
 			"LIST ROLES OF b;\nLOGIN a 'a';\nLIST ROLES;",

@@ -146,7 +146,8 @@ func (c *call) administer(statement syntax.Statement) (err error) {
 		return c.changeSchema(s)
 	}
 	c.roles = access.Roles()
-	if c.user == auth.FirstUser && (c.server == nil || !c.server.AsksForLogin) && err == nil {
+	// Beside an error in a script, the line would look like its cause.
+	if c.user == auth.FirstUser && (c.server == nil && err == nil || c.server != nil && !c.server.AsksForLogin) {
 		c.Request.Differs(difference.RolesOff)
 	}
 	return err

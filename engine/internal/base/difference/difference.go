@@ -61,6 +61,7 @@ const (
 	ViewTime          ID = "view-time"
 	InvisibleSpace    ID = "invisible-space"
 	HashComment       ID = "hash-comment"
+	PastedPrompt      ID = "pasted-prompt"
 	RolesOff          ID = "roles-off"
 	AbsentNode        ID = "absent-node-later"
 )

@@ -208,6 +208,8 @@ func leniencyIn(space string) difference.ID {
 			return difference.HashComment
 		case c >= utf8.RuneSelf || c == '\v' || c == '\f':
 			return difference.InvisibleSpace
+		case c > ' ' && promptLength(space[at:]) > 0:
+			return difference.PastedPrompt
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -157,7 +158,7 @@ func Parse(text string) (Command, error) {
 }
 
 // CheckEdges refuses what only a script may have around a command: a semicolon before it, and a last line comment
-// without a line break.
+// without a line break. It notes the other leniencies there.
 func CheckEdges(text string, command *Command) error {
 	if first := lex(text, 0); first.start < command.Start && text[first.start] == ';' {
 		line, column := Position(text, first.start)
@@ -165,6 +166,7 @@ func CheckEdges(text string, command *Command) error {
 			Hintf("Delete the semicolon before the statement.").Unlike(difference.SyntaxWording).At(first.start)
 	}
 	rest := text[command.End:]
+	command.Differs = cmp.Or(command.Differs, leniencyIn(text[:command.Start]), leniencyIn(rest))
 	if next, _ := skipSpace(rest+"?", 0); next <= len(rest) {
 		return nil
 	}

@@ -109,7 +109,9 @@ func wrote(a *driver.Answer) bool {
 
 // changesData finds the differences with which a change can succeed on both sides, and store something else.
 func changesData(id string) bool {
-	return slices.Contains([]string{"old-calendar", "vector-type", "nan-bytes", "empty-element", "lone-surrogate"}, id)
+	return slices.Contains([]string{
+		"old-calendar", "vector-type", "nan-bytes", "empty-element", "lone-surrogate", "collection-name-later",
+	}, id)
 }
 
 // ownPrefix starts an error or a warning that only Ringside sends.

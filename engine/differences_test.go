@@ -104,6 +104,17 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{"pasted-prompt", prelude + table, "ana@cqlsh:k> " + read, "-- cqlsh>\n" + read},
 		{"pasted-prompt", prelude + table, "SELECT *\n   ... FROM t;", "SELECT (text)'\n...' FROM t;"},
 		{
+			"attached-name", prelude + `CREATE TABLE n (k int PRIMARY KEY, "Aa" int, "é" int);`,
+			`CREATE INDEX ON n ("é") USING 'sai';`, `CREATE INDEX ON n ("é"); CREATE INDEX ON n ("Aa") USING 'sai';`,
+		},
+		{
+			"collection-name-later", prelude, `CREATE TABLE n (k int PRIMARY KEY, "é" set<int>);`,
+			`CREATE TABLE m (k int PRIMARY KEY, "é" frozen<set<int>>, "aé" set<int>);`,
+		},
+		{"collection-name-later", prelude + table, `ALTER TABLE t ADD "ж" list<int>;`, `ALTER TABLE t ADD "я" int;`},
+		{"bare-parentheses", prelude + table, "SELECT (k * 2) FROM t;", "SELECT (k + 1) * 2, -(k), (k, k) FROM t;"},
+		{"bare-parentheses", prelude + table, "SELECT 1 + max((k)) FROM t;", "SELECT (list<int>)[(k)] FROM t;"},
+		{
 			"roles-off", "", "CREATE ROLE a WITH LOGIN = true AND PASSWORD = 'a';",
 			"LIST ROLES OF b;\nLOGIN a 'a';\nLIST ROLES;",
 		},

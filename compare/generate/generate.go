@@ -20,6 +20,8 @@ type generator struct {
 	userTypes       []*dataType
 	tables          []*table
 	names           int
+	// quotes is set if the names of this schema need double quotes.
+	quotes bool
 	// binds is set if the statement in hand may have markers, and values has what is bound to them.
 	binds  bool
 	values []driver.Value
@@ -30,7 +32,7 @@ type generator struct {
 
 // Requests makes the keyspace ks and its tables, followed by that many statements.
 func Requests(seed uint64, count int) []driver.Request {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), quotes: seed%8 == 3}
 	var requests []driver.Request
 	for _, text := range g.schema() {
 		requests = append(requests, driver.Request{Text: text})
@@ -105,7 +107,19 @@ func (g *generator) maybe(percent int, text string) string {
 
 func (g *generator) newName(prefix string) string {
 	g.names++
+	if g.quotes {
+		return fmt.Sprintf(`"%s%d"`, strings.ToUpper(prefix), g.names)
+	}
 	return fmt.Sprint(prefix, g.names)
+}
+
+// newColumnName can also have characters that the names of tables and indexes cannot.
+func (g *generator) newColumnName(prefix string) string {
+	name := g.newName(prefix)
+	if !g.quotes {
+		return name
+	}
+	return pick(g, name, name, `"é`+name[1:], name[:2]+"ж"+name[2:], name[:2]+`""-`+name[2:])
 }
 
 // several joins what count calls give.

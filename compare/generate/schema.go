@@ -76,10 +76,10 @@ func (g *generator) table() *table {
 	t := &table{name: g.newName("t"), counters: g.chance(8)}
 	t.expires = !t.counters && g.chance(10)
 	for range pick(g, 1, 1, 1, 2) {
-		t.partition = append(t.partition, &column{name: g.newName("p"), typ: g.keyType(g.IntN(3))})
+		t.partition = append(t.partition, &column{name: g.newColumnName("p"), typ: g.keyType(g.IntN(3))})
 	}
 	for range pick(g, 0, 1, 1, 2, 2, 3) {
-		t.clustering = append(t.clustering, &column{name: g.newName("c"), typ: g.keyType(g.IntN(3))})
+		t.clustering = append(t.clustering, &column{name: g.newColumnName("c"), typ: g.keyType(g.IntN(3))})
 	}
 	for range 1 + g.IntN(6) {
 		t.others = append(t.others, g.column(t))
@@ -88,9 +88,12 @@ func (g *generator) table() *table {
 }
 
 func (g *generator) column(t *table) *column {
-	c := &column{name: g.newName(pick(g, "v", "w", "a")), typ: g.anyType(pick(g, 1, 1, 2, 3), false)}
-	if g.chance(6) {
+	c := &column{name: g.newColumnName(pick(g, "v", "w", "a")), typ: g.anyType(pick(g, 1, 1, 2, 3), false)}
+	if g.chance(6) && !g.quotes {
 		c.name = `"` + strings.ToUpper(c.name) + `"`
+	}
+	if c.typ.hasCells() {
+		c.name = strings.Replace(c.name, `"é`, `"eé`, 1) // Cassandra would write damaged SSTables.
 	}
 	if t.counters != g.slip() {
 		c.typ = scalar("counter")

@@ -62,6 +62,9 @@ const (
 	InvisibleSpace    ID = "invisible-space"
 	HashComment       ID = "hash-comment"
 	PastedPrompt      ID = "pasted-prompt"
+	AttachedName      ID = "attached-name"
+	CollectionName    ID = "collection-name-later"
+	BareParentheses   ID = "bare-parentheses"
 	RolesOff          ID = "roles-off"
 	AbsentNode        ID = "absent-node-later"
 )

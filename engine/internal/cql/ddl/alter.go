@@ -120,6 +120,7 @@ func (a *alteration) add(declared syntax.ColumnDef) error {
 	case len(table.Slots) >= maxColumns:
 		return tooMany(maxColumns, "columns in a table, dropped ones included")
 	}
+	a.noteColumnName(&column)
 	table.AddColumn(column)
 	table.Arrange()
 	for _, view := range a.views {
@@ -175,7 +176,7 @@ func (a *alteration) dropColumn(declared syntax.ColumnDef) error {
 	case column == nil && a.IfColumn:
 		return nil
 	case column == nil:
-		return invalid(at, "Column %s was not found in table '%s'", name, a.table.FullName()).
+		return invalid(at, "Column %s was not found in table '%s'", name, a.table.QuotedName()).
 			Hintf("%s", a.table.ColumnHint(name))
 	case column.IsKey():
 		return invalid(at, "Cannot drop PRIMARY KEY column %s", name).Hintf(keyIsFixedHint)
@@ -184,7 +185,7 @@ func (a *alteration) dropColumn(declared syntax.ColumnDef) error {
 			Hintf("Its stored cells could not be read once the type was gone. " +
 				"Leave the column unused: absent cells take no space.")
 	}
-	if err := a.checkUnindexed(column, "drop", at); err != nil {
+	if err := a.checkUnindexed(column, "Cannot drop", at); err != nil {
 		return err
 	}
 	if len(a.views) > 0 {
@@ -203,7 +204,7 @@ func (a *alteration) dropColumn(declared syntax.ColumnDef) error {
 	return nil
 }
 
-func (a *alteration) checkUnindexed(column *schema.Column, verb string, at int) error {
+func (a *alteration) checkUnindexed(column *schema.Column, refusal string, at int) error {
 	var names []string
 	for _, index := range a.table.Indexes {
 		if index.Column == column.ID {
@@ -213,8 +214,8 @@ func (a *alteration) checkUnindexed(column *schema.Column, verb string, at int) 
 	if names == nil {
 		return nil
 	}
-	return invalid(at, "Cannot %s column %s because it has dependent secondary indexes (%s)",
-		verb, column.Name, strings.Join(names, ", ")).Hintf("First DROP INDEX %s.", spelling.QuoteName(names[0]))
+	return invalid(at, "%s column %s because it has dependent secondary indexes (%s)",
+		refusal, column.Name, strings.Join(names, ", ")).Hintf("First DROP INDEX %s.", spelling.QuoteName(names[0]))
 }
 
 func (a *alteration) rename(r syntax.Rename) error {
@@ -230,9 +231,9 @@ func (a *alteration) rename(r syntax.Rename) error {
 	case a.table.Column(to) != nil:
 		return invalid(r.To.Offset(),
 			"Cannot rename column %s to %s in table '%s'; another column with that name already exists",
-			from, to, a.table.FullName()).Hintf("Choose a name that is free.")
+			from, to, a.table.QuotedName()).Hintf("Choose a name that is free.")
 	}
-	if err := a.checkUnindexed(column, "rename", at); err != nil {
+	if err := a.checkUnindexed(column, "Can't rename", at); err != nil {
 		return err
 	}
 	column.Name = to

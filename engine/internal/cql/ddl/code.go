@@ -53,9 +53,9 @@ func (c *Change) dropCode(s *syntax.Drop) error {
 	case s.Object == syntax.TriggerObject:
 		return invalid(at, "Trigger '%s' on '%s' doesn't exist", s.Name.Name, name).Hintf("There are no triggers here.")
 	case s.Object == syntax.AggregateObject:
-		return invalid(at, "Aggregate '%s' doesn't exist", name).Hintf(noFunctionsHint)
+		return invalid(at, "Aggregate '%s%s' doesn't exist", name, s.Parameters).Hintf(noFunctionsHint)
 	default:
-		return invalid(at, "Function '%s' doesn't exist", name).Hintf(noFunctionsHint)
+		return invalid(at, "Function '%s%s' doesn't exist", name, s.Parameters).Hintf(noFunctionsHint)
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 	legacyClass = "legacy_local_table"
 	saiClass    = "org.apache.cassandra.index.sai.StorageAttachedIndex"
 	sasiClass   = "org.apache.cassandra.index.sasi.SASIIndex"
+	// maxAttachedName is the longest name of a column for which Cassandra makes a storage-attached index.
+	maxAttachedName = 48
 )
 
 func (c *Change) createIndex(s *syntax.CreateIndex) error {
@@ -40,6 +42,12 @@ func (c *Change) createIndex(s *syntax.CreateIndex) error {
 	if owner, _ := keyspace.Index(index.Name); owner != nil {
 		return unless(s.IfNotExists, invalid(s.Index.Offset(), "Index '%s' already exists", index.Name).
 			Hintf("It is on %s. Index names are shared by the whole keyspace.", owner.Name))
+	}
+	if index.SAI && slices.ContainsFunc(s.Targets, func(target syntax.IndexTarget) bool {
+		name := target.Column.Name
+		return table.Column(name) != nil && (!isPlainName(name) || len(name) > maxAttachedName)
+	}) {
+		c.Differences = append(c.Differences, difference.AttachedName)
 	}
 	if err := aimIndex(index, table, s); err != nil {
 		return err

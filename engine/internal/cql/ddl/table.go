@@ -115,6 +115,7 @@ func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*
 			return nil, invalid(at, "Cannot mix counter and non counter columns in the same table").
 				Hintf("%s Move %s into the key or into another table.", counterHint, column.Name)
 		}
+		c.noteColumnName(column)
 	}
 	if s.CompactStorage {
 		c.warn("COMPACT STORAGE, a layout from before Cassandra 3.0, is not simulated: " + table.FullName() +
@@ -122,6 +123,12 @@ func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*
 		c.Differences = append(c.Differences, difference.CompactStorage)
 	}
 	return table, checkCounterTTL(table, s.Properties)
+}
+
+func (c *Change) noteColumnName(column *schema.Column) {
+	if column.Type.MultiCell() && column.StartsOutsideASCII() {
+		c.Differences = append(c.Differences, difference.CollectionName)
+	}
 }
 
 func (c *Change) addColumns(keyspace *schema.Keyspace, table *schema.Table, columns []syntax.ColumnDef) error {

@@ -47,7 +47,7 @@ func (c *Context) Text(s *syntax.Describe) (string, error) {
 
 func (c *Context) write(w *writer, s *syntax.Describe) *fault.Error {
 	if s.Kind == syntax.DescribeSchema {
-		for _, keyspace := range c.Catalog.Keyspaces {
+		for _, keyspace := range c.keyspaces() {
 			if s.Full || !schema.IsSystem(keyspace.Name) {
 				w.keyspace(keyspace, false)
 			}
@@ -147,7 +147,7 @@ func (w *writer) keyspace(keyspace *schema.Keyspace, only bool) {
 	for _, t := range keyspace.Types {
 		w.userTypes(t, written)
 	}
-	for _, table := range keyspace.Tables {
+	for _, table := range ignoringCase(keyspace.Tables, tableName) {
 		if table.View == nil {
 			w.table(keyspace, table)
 		}
@@ -173,10 +173,10 @@ func (w *writer) table(keyspace *schema.Keyspace, table *schema.Table) {
 			"\nStructure, for reference:\nVIRTUAL" + columns + ";\n*/"
 	}
 	w.add(keyspace.Name, "table", table.Name, statement)
-	for _, index := range table.Indexes {
+	for _, index := range ignoringCase(table.Indexes, func(x *schema.Index) string { return x.Name }) {
 		w.add(keyspace.Name, "index", index.Name, createIndex(table, index))
 	}
-	for _, view := range keyspace.Views(table) {
+	for _, view := range ignoringCase(keyspace.Views(table), tableName) {
 		w.add(keyspace.Name, "materialized_view", view.Name, createView(view, w.internals))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/spelling"
+	"ringside/engine/internal/data/types"
 )
 
 const snitch = "DynamicEndpointSnitch"
@@ -38,7 +39,7 @@ func (c *Context) cluster() string {
 
 func (c *Context) keyspaceNames() string {
 	var names []string
-	for _, keyspace := range c.Catalog.Keyspaces {
+	for _, keyspace := range c.keyspaces() {
 		names = append(names, spelling.QuoteName(keyspace.Name))
 	}
 	return "\n" + Columnize(names) + "\n"
@@ -47,7 +48,7 @@ func (c *Context) keyspaceNames() string {
 // elementNames lists the tables or types of the current keyspace or, without one, of each.
 func (c *Context) elementNames(kind syntax.DescribeKind) string {
 	var text strings.Builder
-	for _, keyspace := range c.Catalog.Keyspaces {
+	for _, keyspace := range c.keyspaces() {
 		names := namesIn(keyspace, kind)
 		switch {
 		case names == nil:
@@ -65,12 +66,12 @@ func (c *Context) elementNames(kind syntax.DescribeKind) string {
 }
 
 func namesIn(keyspace *schema.Keyspace, kind syntax.DescribeKind) (names []string) {
-	for _, table := range keyspace.Tables {
+	for _, table := range ignoringCase(keyspace.Tables, tableName) {
 		if kind == syntax.DescribeTables && table.View == nil {
 			names = append(names, spelling.QuoteName(table.Name))
 		}
 	}
-	for _, t := range keyspace.Types {
+	for _, t := range ignoringCase(keyspace.Types, func(t *types.Type) string { return t.Name }) {
 		if kind == syntax.DescribeTypes {
 			names = append(names, spelling.QuoteName(t.Name))
 		}

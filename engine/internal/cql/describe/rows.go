@@ -16,7 +16,7 @@ func (c *Context) Rows(s *syntax.Describe, of *cluster.Cluster) (*expr.Result, e
 	case syntax.DescribeCluster:
 		return c.clusterRow(of.Nodes()), nil
 	case syntax.DescribeKeyspaces:
-		for _, keyspace := range c.Catalog.Keyspaces {
+		for _, keyspace := range c.keyspaces() {
 			name := spelling.QuoteName(keyspace.Name)
 			addRow(result, name, "keyspace", name)
 		}
@@ -25,7 +25,7 @@ func (c *Context) Rows(s *syntax.Describe, of *cluster.Cluster) (*expr.Result, e
 		if s.Kind == syntax.DescribeTypes {
 			kind = "type"
 		}
-		for _, keyspace := range c.Catalog.Keyspaces {
+		for _, keyspace := range c.keyspaces() {
 			if c.Keyspace != "" && c.Keyspace != keyspace.Name {
 				continue
 			}

@@ -41,7 +41,7 @@ func createTable(table *schema.Table, internals bool) string {
 	name := qualified(table.Keyspace, table.Name)
 	var lines []string
 	var drops strings.Builder
-	for _, column := range declarationOrder(table) {
+	for _, column := range table.DescribeOrder() {
 		lines = append(lines, declaration(column))
 	}
 	byName := func(a, b *schema.Column) int { return strings.Compare(a.Name, b.Name) }
@@ -63,19 +63,6 @@ func createTable(table *schema.Table, internals bool) string {
 		lines = append(lines, primaryKey(table))
 	}
 	return "CREATE TABLE " + name + " " + block(lines) + withClause(table, internals) + drops.String()
-}
-
-// declarationOrder is that of SELECT *, except that multi-cell columns come last of their kind.
-func declarationOrder(table *schema.Table) []*schema.Column {
-	rank := func(c *schema.Column) int {
-		if c.Type.MultiCell() {
-			return 2*int(c.Kind) + 1
-		}
-		return 2 * int(c.Kind)
-	}
-	columns := slices.Clone(table.Columns)
-	slices.SortStableFunc(columns, func(a, b *schema.Column) int { return rank(a) - rank(b) })
-	return columns
 }
 
 func declaration(column *schema.Column) string {

@@ -116,8 +116,7 @@ type Result struct {
 
 // UndefinedColumn is the refusal of a name that is not one of the table's columns.
 func UndefinedColumn(table *schema.Table, name string, offset int) *fault.Error {
-	return fault.Invalid.Errorf("Undefined column name %s in table %s.%s",
-		spelling.QuoteName(name), spelling.QuoteName(table.Keyspace), spelling.QuoteName(table.Name)).
+	return fault.Invalid.Errorf("Undefined column name %s in table %s", spelling.QuoteName(name), table.QuotedName()).
 		Hintf("%s", columnHint(table, name)).At(offset)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
@@ -106,8 +107,8 @@ func NewSelection(scope *Scope, selectors []syntax.Selector, json bool) (*Select
 		s.Columns = jsonColumns
 	}
 	if len(selectors) == 0 {
-		s.Needs = table.Columns
-		for i, column := range table.Columns {
+		s.Needs = table.SelectOrder()
+		for i, column := range s.Needs {
 			s.selected[i], s.outputs[i].column = ResultColumn{column.Name, column.Type}, column
 		}
 		return s, nil
@@ -139,6 +140,9 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 			return ResultColumn{column.Name, column.Type}, output{column: column}, nil
 		}
 	}
+	if hasBareParentheses(term, false) {
+		scope.Differs(difference.BareParentheses)
+	}
 	c := &compiler{scope: scope, selection: s}
 	if _, err := c.columnsIn(nil, term); err != nil {
 		return ResultColumn{}, output{}, err
@@ -158,6 +162,23 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 	}
 	built, err := c.build(term, name, t)
 	return ResultColumn{name, t}, output{operand: built}, c.firstFault(err)
+}
+
+// hasBareParentheses finds parentheses that get no type from an operator or a hint. Cassandra cannot tell them from a
+// tuple of one.
+func hasBareParentheses(term syntax.Term, typed bool) bool {
+	switch term := term.(type) {
+	case *syntax.Binary, *syntax.Negation, *syntax.TypeHint:
+		typed = true
+	case *syntax.TupleLiteral:
+		if len(term.Elements) == 1 && !typed {
+			return true
+		}
+	case *syntax.ListLiteral, *syntax.SetLiteral, *syntax.MapLiteral, *syntax.UserLiteral:
+	default:
+		typed = false
+	}
+	return slices.ContainsFunc(syntax.Parts(term), func(part syntax.Term) bool { return hasBareParentheses(part, typed) })
 }
 
 func (s *Selection) need(column *schema.Column) {

@@ -102,8 +102,8 @@ func eachWrite(writes []write, step func(*write) error) error {
 func (c *Context) warnOfNoGrace(writes []write) {
 	var names []string
 	for _, w := range writes {
-		if w.table.Options.GCGraceSeconds == 0 && !slices.Contains(names, w.table.FullName()) {
-			names = append(names, w.table.FullName())
+		if w.table.Options.GCGraceSeconds == 0 && !slices.Contains(names, w.table.QuotedName()) {
+			names = append(names, w.table.QuotedName())
 		}
 	}
 	if names != nil {

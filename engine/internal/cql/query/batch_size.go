@@ -22,7 +22,7 @@ func (c *Context) weighBatch(b *syntax.Batch, partitions []*row.Partition) error
 	var tables []string
 	mutations := map[[2]string]bool{}
 	for _, update := range partitions {
-		if name := update.Table.FullName(); !slices.Contains(tables, name) {
+		if name := update.Table.QuotedName(); !slices.Contains(tables, name) {
 			tables = append(tables, name)
 		}
 		mutations[[2]string{update.Table.Keyspace, string(update.Key.Bytes)}] = true

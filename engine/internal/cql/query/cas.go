@@ -255,7 +255,7 @@ func shownColumns(writes []write, isBatch bool) (columns []*schema.Column) {
 	}
 	for i := range writes {
 		if writes[i].testsExistence() {
-			return table.Columns
+			return table.SelectOrder()
 		}
 		for _, c := range writes[i].conditions {
 			if !slices.Contains(columns, c.column) {

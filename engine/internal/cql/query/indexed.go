@@ -20,7 +20,7 @@ func checkIndexed(updates ...*row.Partition) error {
 			if size := longestIndexed(index, column, update); size >= math.MaxUint16 {
 				return fault.Invalid.Errorf(
 					"Cannot index value of size %d for index %s on %s(%s) (maximum allowed size=%d)",
-					size, index.Name, update.Table.FullName(), column.Name, math.MaxUint16).
+					size, index.Name, update.Table.QuotedName(), column.Name, math.MaxUint16).
 					Hintf("Keep the long value in a column without an index, and index a hash of it.")
 			}
 		}

@@ -210,7 +210,7 @@ func (w *Where) refuseExpression(relation *syntax.Relation) *fault.Error {
 			"Custom index expressions cannot be used in WHERE clauses for UPDATE or DELETE statements").
 			Hintf("%s", w.writeHint())
 	case i < 0:
-		return fault.Invalid.Errorf("Invalid index expression, index %s not found for %s", name, w.table.FullName()).
+		return fault.Invalid.Errorf("Invalid index expression, index %s not found for %s", name, w.table.QuotedName()).
 			Hintf(hint)
 	case w.table.Indexes[i].SAI:
 		return fault.Invalid.Errorf("Index %s does not support custom expressions", name).Hintf(hint)

@@ -190,6 +190,8 @@ type Drop struct {
 	Name Name
 	// Table is the one that a trigger is on.
 	Table Name
+	// Parameters lists the types after a function's name in their parentheses, if they are given.
+	Parameters string
 }
 
 // CreateCode is CREATE FUNCTION, AGGREGATE or TRIGGER. Its body is parsed but not kept.

@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 func (p *parser) alter(start Start) Statement {
 	p.advance()
 	switch {
@@ -148,7 +150,9 @@ func (p *parser) drop(start Start) Statement {
 		p.expect("ON")
 		s.Table = p.table()
 	} else if (s.Object == FunctionObject || s.Object == AggregateObject) && p.tok.kind == '(' {
-		p.parameterTypes()
+		var names []string
+		p.parameters(func() { names = append(names, p.typeExpr().String()) })
+		s.Parameters = "(" + strings.Join(names, ", ") + ")"
 	}
 	return s
 }

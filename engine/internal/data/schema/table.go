@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/data/types"
 )
 
@@ -67,7 +68,7 @@ type Table struct {
 
 	// Arrange derives the remaining fields from Slots.
 	PartitionKey, Clustering, Static, Regular []*Column
-	// Columns is the order of SELECT *.
+	// Columns has the key, then the static and the regular columns, each by name.
 	Columns    []*Column
 	HasDropped bool
 }
@@ -152,6 +153,11 @@ func Names(columns []*Column) []string {
 
 // FullName is keyspace.table.
 func (t *Table) FullName() string { return t.Keyspace + "." + t.Name }
+
+// QuotedName is FullName as CQL writes it.
+func (t *Table) QuotedName() string {
+	return spelling.QuoteName(t.Keyspace) + "." + spelling.QuoteName(t.Name)
+}
 
 // HasCounters reports whether this is a counter table.
 func (t *Table) HasCounters() bool {

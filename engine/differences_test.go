@@ -162,6 +162,7 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"unused-option", prelude + table, "CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY) WITH caching = 'ALL';",
 			"CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY) WITH comment = '';",
 		},
+		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-map", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {

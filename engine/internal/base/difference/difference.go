@@ -65,6 +65,7 @@ const (
 	AttachedName      ID = "attached-name"
 	CollectionName    ID = "collection-name-later"
 	BareParentheses   ID = "bare-parentheses"
+	MixedElements     ID = "mixed-elements"
 	RolesOff          ID = "roles-off"
 	AbsentNode        ID = "absent-node-later"
 )

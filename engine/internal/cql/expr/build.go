@@ -92,11 +92,17 @@ func (c *compiler) buildHint(hint *syntax.TypeHint, receiver string, t *types.Ty
 	}
 	const advice = "A type in brackets only says how to read a literal. To convert a value, use CAST(… AS type)."
 	inner := c.fit(hint.Operand, hinted)
-	if _, hasBraces := hint.Operand.(*syntax.MapLiteral); hasBraces && c.selection != nil &&
+	if braces, hasBraces := hint.Operand.(*syntax.MapLiteral); hasBraces && c.selection != nil &&
 		hinted.Kind == types.KindUDT && inner == noFit {
 		if _, unknown := literalElements(hint.Operand, receiver, hinted); unknown != nil {
+			if fieldNames(braces.Keys) == nil {
+				unknown = unknown.Unlike(difference.SyntaxWording) // Cassandra prints the address of a Java object.
+			}
 			return operand{}, unknown.At(hint.Offset())
 		}
+	}
+	if column, _ := c.column(hint.Operand); column != nil && column.Type.MultiCell() {
+		inner = noFit // Among selectors, a hint names a frozen type.
 	}
 	switch {
 	case inner == noFit && c.selection == nil:

@@ -185,6 +185,25 @@ func (s *callSite) wrongArgument(i int, t *types.Type, needed string) error {
 		Hintf("Give %s a column or literal that is a %s.", s.name, needed).At(s.args[i].Offset())
 }
 
+// checkFixedTypes checks the arguments whose parameter in the form is the name of a type.
+func (s *callSite) checkFixedTypes(form ...string) error {
+	for i, arg := range s.args {
+		want := types.Native(strings.Trim(form[i], "[]"))
+		if want == nil {
+			continue
+		}
+		if t, _ := s.typeOf(arg, true); t != nil && t != want && (want != types.Text || !t.IsText()) {
+			return s.wrongType(i, t, want.Name).Hintf("Call it as %s.", s.form)
+		}
+	}
+	return nil
+}
+
+func (s *callSite) wrongType(i int, t *types.Type, needed string) *fault.Error {
+	return fault.Invalid.Errorf("Function system.%s requires an argument of type %s, but found argument %s of type %s",
+		s.name, needed, s.label(s.args[i]), t)
+}
+
 func tokenFunction(s *callSite) (*function, error) {
 	table := s.scope.Table
 	params := make([]*types.Type, len(table.PartitionKey))

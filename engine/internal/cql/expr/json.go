@@ -136,6 +136,12 @@ func toJSONFunction(s *callSite) (*function, error) {
 }
 
 func fromJSONFunction(s *callSite) (*function, error) {
+	if err := s.arity("text"); err != nil {
+		return nil, err
+	}
+	if err := s.checkFixedTypes("text"); err != nil {
+		return nil, err
+	}
 	if s.want == nil {
 		return nil, fault.Invalid.Errorf("%s() cannot be used in the selection clause of a SELECT statement", s.name).
 			Hintf("It takes its type from the column that receives it, so it belongs in VALUES, SET or WHERE.")
@@ -151,7 +157,7 @@ func fromJSONFunction(s *callSite) (*function, error) {
 				return nil, failure(err, "org.apache.cassandra.serializers.MarshalException: ")
 			}
 			return v, nil
-		}}, s.arity("text")
+		}}, nil
 }
 
 // jsonRow makes the one value of a row of SELECT JSON.

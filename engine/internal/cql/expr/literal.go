@@ -213,6 +213,9 @@ func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver s
 	}
 	refusal := fault.Invalid.Errorf("Invalid %s literal for %s: %s is not of type %s",
 		shape, receiver, part, t.ElementType(i))
+	if c.selection != nil {
+		refusal = refusal.Unlike(difference.MixedElements)
+	}
 	// Building the element finds the innermost fault, which makes the most useful hint.
 	trial := compiler{scope: c.scope.Trial(), selection: c.selection}
 	_, err := trial.build(element, receiver, t.ElementType(i))

@@ -46,33 +46,14 @@ func maskFunction(s *callSite) (*function, error) {
 		f.run = maskHash
 	default:
 		if !t.IsText() {
-			return nil, s.wrongMaskArgument(0, t, anyText).
+			return nil, s.wrongType(0, t, anyText).
 				Hintf("It hides some characters of a text. For other types, use mask_default.")
 		}
 		f.params = append(f.params, types.Int, types.Int, types.Text)
 		f.run = func(_ *Env, args [][]byte) ([]byte, error) { return maskPart(s.name, t, args) }
 	}
 	f.params = f.params[:len(s.args)]
-	return f, s.checkMaskSettings(form)
-}
-
-// checkMaskSettings checks the arguments after the first, if their type does not depend on that of the first.
-func (s *callSite) checkMaskSettings(form []string) error {
-	for i := 1; i < len(s.args); i++ {
-		want := types.Native(strings.Trim(form[i], "[]"))
-		if want == nil {
-			continue
-		}
-		if t, _ := s.typeOf(s.args[i], true); t != nil && t != want && (want != types.Text || !t.IsText()) {
-			return s.wrongMaskArgument(i, t, want.Name).Hintf("Call it as %s.", s.form)
-		}
-	}
-	return nil
-}
-
-func (s *callSite) wrongMaskArgument(i int, t *types.Type, needed string) *fault.Error {
-	return fault.Invalid.Errorf("Function system.%s requires an argument of type %s, but found argument %s of type %s",
-		s.name, needed, s.label(s.args[i]), t)
+	return f, s.checkFixedTypes(form...)
 }
 
 func defaultMask(t *types.Type) []byte {

@@ -56,6 +56,10 @@ func (c *compiler) settleOperation(op *syntax.Binary, possible []*function, want
 	}
 	left, right := c.label(op.Left), c.label(op.Right)
 	if len(possible) == 0 {
+		if c.earlyFault != nil && c.selection == nil {
+			// Cassandra's message names the operand of whichever overload it tries first.
+			c.earlyFault = fault.From(c.earlyFault).Unlike(difference.SyntaxWording)
+		}
 		return nil, fault.Invalid.Errorf("the '%c' operation is not supported between %s and %s", op.Op, left, right).
 			Hintf("%s", operationHint(want))
 	}

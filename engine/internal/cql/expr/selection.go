@@ -145,7 +145,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 	}
 	c := &compiler{scope: scope, selection: s}
 	if _, err := c.columnsIn(nil, term); err != nil {
-		return ResultColumn{}, output{}, err
+		return ResultColumn{}, output{}, c.firstFault(err)
 	}
 	t, err := c.knownType(term)
 	if err != nil {
@@ -178,7 +178,8 @@ func hasBareParentheses(term syntax.Term, typed bool) bool {
 	default:
 		typed = false
 	}
-	return slices.ContainsFunc(syntax.Parts(term), func(part syntax.Term) bool { return hasBareParentheses(part, typed) })
+	isBare := func(part syntax.Term) bool { return hasBareParentheses(part, typed) }
+	return slices.ContainsFunc(syntax.Parts(term), isBare)
 }
 
 func (s *Selection) need(column *schema.Column) {

@@ -24,14 +24,14 @@ type compiler struct {
 	choosing int
 	// receiver names what gets the whole term, outside a SELECT list.
 	receiver string
-	// misplacedList is the refusal of a list that was tested against a type which takes none.
-	misplacedList error
+	// earlyFault is a refusal that Cassandra raises while it only tests whether a literal suits a type.
+	earlyFault error
 }
 
-// firstFault prefers a misplaced list to the fault that followed from it, as Cassandra does.
+// firstFault prefers an early fault to the fault that followed from it, as Cassandra does.
 func (c *compiler) firstFault(err error) error {
-	if err != nil && c.misplacedList != nil {
-		return fault.From(c.misplacedList).Hintf("%s", fault.From(err).Hint).At(fault.From(err).Offset)
+	if err != nil && c.earlyFault != nil {
+		return fault.From(c.earlyFault).Hintf("%s", fault.From(err).Hint).At(fault.From(err).Offset)
 	}
 	return err
 }
@@ -61,7 +61,7 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 	switch term := unwrap(term, t).(type) {
 	case *syntax.Constant:
 		switch {
-		case !c.scope.takes(t, term):
+		case !c.scope.takes(t, term) || term.Kind == syntax.Null && t == types.Counter:
 			return noFit
 		case t == c.preferred(term):
 			return exactFit
@@ -98,11 +98,18 @@ func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 	elements, err := literalElements(term, "", t)
 	switch term.(type) {
 	case *syntax.ListLiteral:
-		if !takesList(t) && c.selection == nil && c.misplacedList == nil {
-			c.misplacedList = err
+		if !takesList(t) && c.selection == nil && c.earlyFault == nil {
+			c.earlyFault = err
+		}
+	case *syntax.MapLiteral:
+		if c.selection != nil && t.Kind != types.KindUDT {
+			for _, part := range syntax.Parts(term) {
+				_, undefined := c.columnsIn(nil, part)
+				c.earlyFault = cmp.Or(c.earlyFault, undefined)
+			}
 		}
 	case *syntax.TupleLiteral, *syntax.UserLiteral:
-		defer func(before error) { c.misplacedList = before }(c.misplacedList)
+		defer func(before error) { c.earlyFault = before }(c.earlyFault)
 	}
 	if list, isList := term.(*syntax.ListLiteral); isList && c.selection != nil && t.Kind == types.KindVector {
 		elements, err = list.Elements, nil // The length of a selector is checked when it is built.

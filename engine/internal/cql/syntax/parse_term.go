@@ -44,7 +44,7 @@ func (p *parser) operator() byte {
 }
 
 func (p *parser) noteJoinedMinus() {
-	if p.prev.kind == '-' && p.tok.isName() && strings.IndexByte("iInNP", p.src[p.prev.end]) >= 0 {
+	if p.prev.kind == '-' && p.tok.kind == tokenWord && strings.IndexByte("iInNP", p.src[p.prev.end]) >= 0 {
 		p.differs = difference.JoinedMinus
 	}
 }
@@ -185,7 +185,7 @@ func (p *parser) parentheses() Term {
 	p.advance()
 	hint.Type = p.typeExpr()
 	p.expectSymbol(')')
-	if p.selecting && p.tok.kind != '-' {
+	if p.selecting && !p.isNegativeWord(p.tok) {
 		hint.Operand = p.plainOperand()
 	} else {
 		hint.Operand = p.signed()
@@ -221,11 +221,18 @@ func (p *parser) atTypeHint() bool {
 	case tokenWord:
 		return name.kind != tokenString && operand.keyword != "AS" &&
 			(!operand.reserved || slices.Contains(valueWords, operand.keyword))
-	case '-', ':':
+	case '-':
+		return p.isNegativeWord(operand) || !p.selecting && name.kind != tokenString
+	case ':':
 		return !p.selecting && name.kind != tokenString || spelling.IsNativeType(strings.ToLower(p.text(name)))
 	default:
 		return false
 	}
+}
+
+// isNegativeWord reports whether t starts -NaN or -Infinity.
+func (p *parser) isNegativeWord(t token) bool {
+	return t.kind == '-' && (p.after(t).keyword == "NAN" || p.after(t).keyword == "INFINITY")
 }
 
 // valueWords are the reserved words that can start a value.

@@ -42,9 +42,9 @@ func TestDescribeRunsAgain(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	e := start(t, harbour)
 	for command, want := range map[string]string{
-		"DESC KEYSPACES": "\n\"Other\"  system       system_distributed  system_traces  system_virtual_schema\n" +
-			"ks       system_auth  system_schema       system_views \n\n",
-		"DESC TABLES":    "\n\"Calls\"  boats  leveled  unified\n\n",
+		"DESC KEYSPACES": "\nks       system       system_distributed  system_traces  system_virtual_schema\n" +
+			"\"Other\"  system_auth  system_schema       system_views \n\n",
+		"DESC TABLES":    "\nboats  \"Calls\"  leveled  unified\n\n",
 		"DESC TYPE zone": "\nCREATE TYPE ks.zone (\n    name text,\n    \"Tags\" set<text>\n);\n",
 		`DESC "Kit"`:     "\nCREATE INDEX \"Kit\" ON ks.\"Calls\" (full(kit));\n",
 		"DESC ONLY KEYSPACE": "\nCREATE KEYSPACE ks " +

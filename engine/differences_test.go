@@ -125,6 +125,10 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"nodetool repair", "nodetool repair",
 		},
 		{"huge-number", prelude + table, "SELECT (decimal)1e400 FROM t;", "SELECT (decimal)1e308 FROM t;"},
+		{
+			"huge-number", prelude + table + "SELECT count(1e3) FROM t;",
+			"SELECT count(1e400) FROM t;", "SELECT count(1e4) FROM t;",
+		},
 		{"joined-number", prelude + table, "SELECT k FROM t LIMIT 1ALLOW FILTERING;", "SELECT k FROM t LIMIT 1;"},
 		{"quoted-type", prelude + table, `ALTER TABLE t ADD a "int";`, `ALTER TABLE t ADD "int" int;`},
 		{

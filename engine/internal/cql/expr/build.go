@@ -64,7 +64,7 @@ func apply(join body, parts []operand) computation {
 
 // build prepares a term for a receiver of type t.
 func (c *compiler) build(term syntax.Term, receiver string, t *types.Type) (operand, error) {
-	switch term := unwrap(term, t).(type) {
+	switch term := c.unwrap(term, t).(type) {
 	case *syntax.Constant, *syntax.Marker:
 		if _, isMarker := term.(*syntax.Marker); isMarker && c.selection != nil {
 			receiver = "[selection]"

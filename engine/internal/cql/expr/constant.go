@@ -91,11 +91,7 @@ func (s *Scope) takes(t *types.Type, c *syntax.Constant) bool {
 	if t.Kind == types.KindTuple && c.Kind != syntax.Null {
 		s.Differs(difference.ConstantTuple)
 	}
-	takes := takesConstant(t, c.Kind)
-	if !takes && c.Kind == syntax.Float && overflowsDouble(c.Text) {
-		s.Differs(difference.HugeNumber)
-	}
-	return takes
+	return takesConstant(t, c.Kind)
 }
 
 // takesConstant reports whether a type has literals of this form. Cassandra converts no others.

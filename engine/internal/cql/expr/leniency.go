@@ -14,22 +14,10 @@ import (
 
 // leniency names the difference by which a valid literal is accepted here and refused by Cassandra, if there is one.
 func leniency(kind syntax.ConstantKind, text string, t *types.Type) difference.ID {
-	switch {
-	case kind == syntax.Float && overflowsDouble(text):
-		return difference.HugeNumber
-	case kind == syntax.String && (t == types.Timestamp || t == types.Date) && isLooseDate(text):
+	if kind == syntax.String && (t == types.Timestamp || t == types.Date) && isLooseDate(text) {
 		return difference.LooseDate
 	}
 	return ""
-}
-
-func overflowsDouble(text string) bool {
-	const mostDigits = 308
-	if len(text) <= mostDigits && !strings.ContainsAny(text, "eE") {
-		return false
-	}
-	_, err := strconv.ParseFloat(text, 64)
-	return err != nil
 }
 
 // isLooseDate knows that Cassandra wants a date alone in the form of ISO 8601, and no sign on a date with a time.

@@ -229,7 +229,7 @@ func (c *compiler) elementMismatch(whole, element syntax.Term, i int, receiver s
 // firstNull finds a literal that the type takes as null, or gives -1. In a vector that includes an empty value.
 func (c *compiler) firstNull(elements []syntax.Term, t *types.Type) int {
 	for i, term := range elements {
-		term = unwrap(term, t.ElementType(i))
+		term = c.unwrap(term, t.ElementType(i))
 		if hint, isHint := term.(*syntax.TypeHint); isHint {
 			term = hint.Operand
 		}

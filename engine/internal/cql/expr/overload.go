@@ -98,6 +98,7 @@ func (c *compiler) overloadRefusal(call syntax.Term, overloads, possible []*func
 	}
 	refusal := fault.Invalid.Errorf("Invalid call to function %s, "+
 		"none of its type signatures match (known type signatures: %s)", written, signatures(overloads))
+	defer func(before error) { c.earlyFault = before }(c.earlyFault) // The search for a hint must change no message.
 	if want != nil {
 		if f, err := c.resolve(call, nil); err == nil {
 			return refusal.Hintf("%s", conversionHint(call, f.result, want))

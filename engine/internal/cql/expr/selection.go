@@ -156,7 +156,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 		return ResultColumn{}, output{}, err
 	}
 	name := c.header(term)
-	if inner := unwrap(term, nil); inner != term && t.Kind == types.KindTuple {
+	if inner := c.unwrap(term, nil); inner != term && t.Kind == types.KindTuple {
 		// Parentheses round a tuple would otherwise be read as another tuple.
 		term = inner
 	}

@@ -58,7 +58,7 @@ func typeFit(from, to *types.Type) fitness {
 // fit judges a term against a type. A term with a fault of its own fits weakly, so that building
 // it reports that fault.
 func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
-	switch term := unwrap(term, t).(type) {
+	switch term := c.unwrap(term, t).(type) {
 	case *syntax.Constant:
 		switch {
 		case !c.scope.takes(t, term) || term.Kind == syntax.Null && t == types.Counter:
@@ -130,8 +130,8 @@ func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 }
 
 // unwrap drops parentheses, which only the receiver's type t can tell from a tuple of one.
-func unwrap(term syntax.Term, t *types.Type) syntax.Term {
-	for t == nil || t.Kind != types.KindTuple && t.Kind != types.KindUDT {
+func (c *compiler) unwrap(term syntax.Term, t *types.Type) syntax.Term {
+	for t == nil || t.Kind != types.KindTuple && (t.Kind != types.KindUDT || c.selection != nil) {
 		tuple, ok := term.(*syntax.TupleLiteral)
 		if !ok || len(tuple.Elements) != 1 {
 			break
@@ -144,7 +144,7 @@ func unwrap(term syntax.Term, t *types.Type) syntax.Term {
 // typeOf returns the type that a term has by itself, or nil if it needs a receiver. With guess,
 // constants count as having their preferred type.
 func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
-	switch term := unwrap(term, nil).(type) {
+	switch term := c.unwrap(term, nil).(type) {
 	case *syntax.Constant:
 		if guess {
 			return c.preferred(term), nil

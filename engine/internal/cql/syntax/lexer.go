@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -213,6 +214,15 @@ func leniencyIn(space string) difference.ID {
 		}
 	}
 	return ""
+}
+
+func overflowsDouble(number string) bool {
+	const mostDigits = 308
+	if len(number) <= mostDigits && !strings.ContainsAny(number, "eE") {
+		return false
+	}
+	_, err := strconv.ParseFloat(number, 64)
+	return err != nil
 }
 
 // blankLength measures a character that shows as nothing, such as a no-break space or a byte-order mark.

@@ -47,6 +47,9 @@ func (p *parser) advance() {
 	if p.prev.kind == tokenInteger && p.tok.kind == tokenWord && isHex(p.src[p.prev.end]) {
 		p.differs = difference.JoinedNumber
 	}
+	if p.prev.kind == tokenFloat && overflowsDouble(p.text(p.prev)) {
+		p.differs = difference.HugeNumber
+	}
 	if p.differs == "" {
 		p.differs = leniencyIn(p.src[p.prev.end:p.tok.start])
 	}

@@ -111,11 +111,15 @@ func verbatim(text string) Term { return &Constant{Kind: Integer, Text: text} }
 
 func inServerOrder(fields []Ident, values []Term) Term {
 	var names, pairs []string
-	for _, field := range fields {
-		names = append(names, field.Name)
+	lastValues := map[string]Term{}
+	for i, field := range fields {
+		if lastValues[field.Name] == nil {
+			names = append(names, field.Name)
+		}
+		lastValues[field.Name] = values[i]
 	}
 	for _, name := range spelling.InHashOrder(names, spelling.BytesHash) {
-		pairs = append(pairs, name+": "+values[slices.Index(names, name)].String())
+		pairs = append(pairs, name+": "+lastValues[name].String())
 	}
 	return verbatim("{" + strings.Join(pairs, ", ") + "}")
 }

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
-
-	"ringside/engine/internal/base/difference"
 )
 
 // A scanner forgets all its shapes when it has maxShapes, and keeps none that is longer than maxShapeBytes.
@@ -16,8 +14,6 @@ const maxShapes, maxShapeBytes = 256, 4096
 type Shape struct {
 	// Prepared is where the package that runs the statement keeps its prepared form between commands.
 	Prepared atomic.Value
-	// differs is that of each command with this shape.
-	differs difference.ID
 
 	statement Statement
 	start     int
@@ -129,9 +125,9 @@ func (s *Scanner) addShape(command *Command) {
 		return
 	}
 	p, shape := &s.parser, &Shape{statement: command.Statement, start: command.Start}
-	shape.differs = p.differs
 	command.Shape = shape
-	if !s.ShareShapes || len(command.Markers) > 0 || p.tok.kind != ';' || command.End-command.Start > maxShapeBytes {
+	if !s.ShareShapes || len(command.Markers) > 0 || p.tok.kind != ';' || command.End-command.Start > maxShapeBytes ||
+		p.differs != "" {
 		return
 	}
 	if s.shapeCount == maxShapes {
@@ -167,9 +163,7 @@ func (s *Scanner) knownCommand(start int) (Command, bool) {
 	}
 	s.ends = literals.ends[len(literals.ends):]
 	shape := literals.shape
-	return Command{
-		Start: start, End: end, Statement: shape.statement, Shape: shape, Literals: literals, Differs: shape.differs,
-	}, true
+	return Command{Start: start, End: end, Statement: shape.statement, Shape: shape, Literals: literals}, true
 }
 
 // match looks below the branch for a shape that fits the script from at on. It fills in the literals and returns the
@@ -188,7 +182,8 @@ func (b *branch) match(l *Literals, at int) (end int) {
 		literal := token{start: after}
 		literal.read(l.script)
 		if slotKind(literal) != next.literal || literal.end-l.start > maxShapeBytes ||
-			next.literal == String && !utf8.ValidString(l.script[after:literal.end]) {
+			next.literal == String && !utf8.ValidString(l.script[after:literal.end]) ||
+			next.literal == Float && overflowsDouble(l.script[after:literal.end]) {
 			continue
 		}
 		l.ends = append(l.ends[:count], uint16(literal.end-l.start))

@@ -150,7 +150,8 @@ func (t *Type) Accepts(other *Type) bool {
 }
 
 func (t *Type) hasFormOf(other *Type) bool {
-	return t.Kind == other.Kind && t.Dimension == other.Dimension && len(t.Params) >= len(other.Params)
+	sameKind := t.Kind == other.Kind || t.Kind == KindTuple && other.Kind == KindUDT
+	return sameKind && t.Dimension == other.Dimension && len(t.Params) >= len(other.Params)
 }
 
 func (t *Type) acceptsScalar(other *Type) bool {

@@ -136,13 +136,13 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 	if refusal != nil {
 		return operand{}, refusal
 	}
-	selecting := c.selection != nil
-	if null := c.firstNull(elements, t); null >= 0 && !selecting && !slices.ContainsFunc(parts, c.isLate) {
+	selecting, null, isLate := c.selection != nil, c.firstNull(elements, t), slices.ContainsFunc(parts, c.isLate)
+	if null >= 0 && !selecting && !isLate {
 		if refusal := refuseNull(t); refusal != nil {
 			return operand{}, refusal.At(elements[null].Offset())
 		}
 	}
-	return c.combine(parts, func(e *Env, values [][]byte) ([]byte, error) {
+	join := func(e *Env, values [][]byte) ([]byte, error) {
 		size := 0
 		for _, value := range values {
 			size += 4 + len(value)
@@ -158,7 +158,12 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 			e.Differs = difference.RepeatedKey
 		}
 		return v, nil
-	}), nil
+	}
+	if selecting && t.Kind == types.KindVector && (null >= 0 || isLate) {
+		// Cassandra makes a selected vector for each row, so a null in it is no fault while there are no rows.
+		return operand{compute: apply(join, parts)}, nil
+	}
+	return c.combine(parts, join), nil
 }
 
 func hasMarker(term syntax.Term) bool {

@@ -78,13 +78,15 @@ func numbersIn(value []byte, isList bool) (numbers [][]byte) {
 	return numbers
 }
 
+const namePattern = `[\pL\w](?:["-]*[\pL\w])*`
+
 // Some refusals list overloads, columns or tables in an order that changes when Cassandra restarts.
 var (
 	signature = regexp.MustCompile(`system\.[\w"]+ : \(.*?\) -> \w+`)
-	columnSet = regexp.MustCompile(`\w+( ,\w+)+|indexes \(.*\)`)
+	columnSet = regexp.MustCompile(namePattern + `( ,` + namePattern + `)+|indexes \(.*\)`)
 	tableSet  = regexp.MustCompile(`\[\w+\.\w+(, \w+\.\w+)+\]`)
 	fullName  = regexp.MustCompile(`\w+\.\w+`)
-	word      = regexp.MustCompile(`\w+`)
+	word      = regexp.MustCompile(namePattern)
 )
 
 func sortMatches(pattern *regexp.Regexp, text string) string {

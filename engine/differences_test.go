@@ -76,6 +76,11 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 				"CREATE INDEX ON t (s);",
 			"SELECT * FROM t WHERE v CONTAINS 1;", "SELECT * FROM t WHERE s CONTAINS 1;",
 		},
+		{
+			"other-form", prelude + "CREATE TABLE t (k int PRIMARY KEY, v decimal);\n" + index +
+				"INSERT INTO t (k, v) VALUES (1, 1.00);",
+			"SELECT * FROM t WHERE v = 1.0;", "SELECT * FROM t WHERE v = 1.00; SELECT * FROM t WHERE v = 2;",
+		},
 		{"schema-word", prelude, "DROP SCHEMA IF EXISTS old;", "DROP KEYSPACE IF EXISTS old;"},
 		{
 			"repeated-key", maps,

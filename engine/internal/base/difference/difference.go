@@ -66,6 +66,7 @@ const (
 	CollectionName    ID = "collection-name-later"
 	BareParentheses   ID = "bare-parentheses"
 	MixedElements     ID = "mixed-elements"
+	OtherForm         ID = "other-form"
 	RolesOff          ID = "roles-off"
 	AbsentNode        ID = "absent-node-later"
 )

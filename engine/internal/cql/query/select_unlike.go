@@ -26,6 +26,8 @@ func (s *selecting) noteDifferences(test *read.Condition) {
 		s.Request.Differs(difference.StaticContains)
 	case s.mayUseLegacyIndex(test) && test.Operator == read.Contains && t.Kind != types.KindSet:
 		s.Request.Differs(difference.StaleEntry)
+	case test.MetOtherForm != nil && *test.MetOtherForm:
+		s.Request.Differs(difference.OtherForm)
 	}
 }
 

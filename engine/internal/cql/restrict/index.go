@@ -147,7 +147,7 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 		}
 	}
 	if first >= 0 { // Cassandra prefers a legacy index to all storage-attached ones.
-		filter[first].Index = legacy[first]
+		filter[first].Index, filter[first].MetOtherForm = legacy[first], new(bool)
 		if isTooLong(filter[first].Value) {
 			return nil, fault.Invalid.Errorf("Index expression values may not be larger than 64K").
 				Hintf("A legacy index cannot hold so long a value. Index a hash of it.").At(w.Offset)

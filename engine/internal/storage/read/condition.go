@@ -40,6 +40,8 @@ type Condition struct {
 	Index *schema.Index
 	// Attached says that the query uses a storage-attached index, which then does this test by its own rules.
 	Attached bool
+	// MetOtherForm is set when a legacy index's test meets an equal value with other bytes. All copies share it.
+	MetOtherForm *bool
 }
 
 // Holds tests a whole value of the column.
@@ -97,7 +99,11 @@ func (c *Condition) compare(t *types.Type, a, b []byte) int {
 	isLegacy, isRange := c.Index != nil && !c.Index.SAI, c.Operator >= Less && c.Operator <= GreaterOrEqual
 	inFrozen := c.Operator == Contains && !c.Column.Type.MultiCell()
 	if isLegacy || !t.IsScalar() && (inFrozen || c.Attached && !isRange) || inFrozen && t == types.Decimal {
-		return bytes.Compare(a, b) // So a search for the decimal 1.0 misses 1.00.
+		order := bytes.Compare(a, b) // So a search for the decimal 1.0 misses 1.00.
+		if order != 0 && c.MetOtherForm != nil && t.Compare(a, b) == 0 {
+			*c.MetOtherForm = true
+		}
+		return order
 	}
 	return t.Compare(a, b)
 }

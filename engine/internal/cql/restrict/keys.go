@@ -76,6 +76,23 @@ func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][
 	return to, nil
 }
 
+// refuseAfterEmptyChoice checks the last restriction of the list. Cassandra takes an empty value in an IN of several
+// tuples as unset, and blames the next column that has a relation of its own.
+func refuseAfterEmptyChoice(list []restriction, choices [][][]byte) *fault.Error {
+	last := &list[len(list)-1]
+	for i, values := range choices {
+		earlier := list[i].relation
+		if earlier.Subject == syntax.OnTuple && earlier.Op == syntax.In && len(earlier.Values) != 1 &&
+			last.relation.Subject != syntax.OnTuple &&
+			slices.ContainsFunc(values, func(value []byte) bool { return len(value) == 0 }) {
+			return fault.Invalid.Errorf("Invalid unset value for column %s", last.column().Name).
+				Hintf("The cause is an empty value among the tuples after IN. Put %s into those tuples too.",
+					last.column().Name).At(earlier.Offset())
+		}
+	}
+	return nil
+}
+
 // combinations multiplies out restrictions that name values, in ascending order and without repeats. The result
 // holds one value for each column of each of count combinations, and may lie in env.Scratch.
 func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte, count int, err error) {
@@ -85,6 +102,9 @@ func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte
 		start := len(values)
 		values, err = w.appendKeyValues(values, env, &list[i])
 		if err != nil {
+			return nil, 0, err
+		}
+		if err := refuseAfterEmptyChoice(list[:i+1], choices); err != nil {
 			return nil, 0, err
 		}
 		choices = append(choices, values[start:])

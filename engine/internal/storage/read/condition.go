@@ -55,8 +55,8 @@ func (c *Condition) Holds(value []byte) bool {
 	case c.Operator == In:
 		_, found := slices.BinarySearchFunc(c.Values, value, t.Compare)
 		return found
-	case c.Operator >= Contains && (t.MultiCell() || !c.Attached): // SAI does not look inside a frozen value.
-		return c.holdsForElement(t.Elements(value))
+	case c.Operator >= Contains: // SAI does not look inside a frozen value.
+		return (t.MultiCell() || !c.Attached) && c.holdsForElement(t.Elements(value))
 	}
 	order := c.compare(t, value, c.Value)
 	switch c.Operator {

@@ -41,7 +41,13 @@ func (p *parser) selectModifier(word keyword) bool {
 	case ',', '.', '+', '/', '%':
 		return false
 	}
-	return next.keyword != "FROM" && next.keyword != "AS" && p.accept(word)
+	if next.keyword == "AS" { // That can be a column's name too, but not if only an alias follows it.
+		alias := p.after(next)
+		if end := p.after(alias); alias.isName() && (end.kind == ',' || end.keyword == "FROM") {
+			return false
+		}
+	}
+	return next.keyword != "FROM" && p.accept(word)
 }
 
 func (p *parser) selectors() []Selector {

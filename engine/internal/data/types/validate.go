@@ -111,10 +111,11 @@ func durationFlaw(v []byte) string {
 
 func (t *Type) validateElements(v []byte) ([]byte, error) {
 	elements, ok := t.split(v)
-	if !ok {
+	hasNegativeCount := t.IsCollection() && len(v) == 4 && Int64(v) < 0
+	if !ok && !hasNegativeCount {
 		return nil, t.malformed(v)
 	}
-	if len(v) == 0 || t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) { // A null has another size than -1.
+	if hasNegativeCount || len(v) == 0 || t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) { // A null has another size than -1.
 		return nil, t.malformed(v).Unlike(difference.UncheckedValue)
 	}
 	changed := t.Kind == KindSet || t.Kind == KindMap

@@ -115,7 +115,8 @@ func (t *Type) validateElements(v []byte) ([]byte, error) {
 	if !ok && !hasNegativeCount {
 		return nil, t.malformed(v)
 	}
-	if hasNegativeCount || len(v) == 0 || t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) { // A null has another size than -1.
+	hasOddNull := t.Kind == KindUDT && !bytes.HasPrefix(t.Pack(elements), v) // A null with a size other than -1.
+	if hasNegativeCount || len(v) == 0 || hasOddNull {
 		return nil, t.malformed(v).Unlike(difference.UncheckedValue)
 	}
 	changed := t.Kind == KindSet || t.Kind == KindMap

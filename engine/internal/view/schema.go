@@ -87,7 +87,7 @@ func drawSchema(catalog *schema.Catalog, current string) Schema {
 func drawTable(catalog *schema.Catalog, table *schema.Table) *Table {
 	replication := catalog.Keyspace(table.Keyspace).Replication
 	drawn := &Table{
-		ID: table.FullName(), Path: spelling.QuoteName(table.Keyspace) + "." + spelling.QuoteName(table.Name),
+		ID: table.FullName(), Path: table.QuotedName(),
 		Keyspace: table.Keyspace, Name: table.Name, CQL: spelling.QuoteName(table.Name),
 		Replication: factors(replication), Copies: replication.Total(), IsView: table.View != nil,
 	}

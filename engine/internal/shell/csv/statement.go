@@ -93,7 +93,7 @@ func (t *target) prepare(onlyStatic bool) (statement, error) {
 			increments = append(increments, name+" += ?")
 		}
 	}
-	table := spelling.QuoteName(t.table.Keyspace) + "." + spelling.QuoteName(t.table.Name)
+	table := t.table.QuotedName()
 	using := unless(t.ttl < 0, " USING TTL "+strconv.FormatInt(t.ttl, 10))
 	markers := "?" + strings.Repeat(", ?", len(names)-1)
 	text := "INSERT INTO " + table + " (" + strings.Join(names, ", ") + ") VALUES (" + markers + ")" + using

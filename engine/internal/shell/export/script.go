@@ -211,7 +211,7 @@ func (s *Script) Finish() (string, error) {
 func (s *Script) writeRows(held replicas, table *schema.Table) {
 	s.text.WriteString("\n-- The commands above do not rebuild " + table.FullName() +
 		" exactly. These are the rows that the page's replicas hold.\n")
-	s.text.WriteString("TRUNCATE " + QualifiedName(table) + ";\n")
+	s.text.WriteString("TRUNCATE " + table.QuotedName() + ";\n")
 	damaged := held.eachStatement(table, func(statement string) {
 		if s.text.Len() <= shell.MaxScriptBytes {
 			s.text.WriteString(statement + "\n")

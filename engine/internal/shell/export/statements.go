@@ -12,11 +12,6 @@ import (
 	"ringside/engine/internal/data/types"
 )
 
-// QualifiedName is keyspace.table as a statement must write it.
-func QualifiedName(table *schema.Table) string {
-	return spelling.QuoteName(table.Keyspace) + "." + spelling.QuoteName(table.Name)
-}
-
 // Statements writes a live row, or a partition's static cells, with what is left of each TTL at the second now.
 // A row without a marker is written with UPDATE, so that it disappears with its last cell, as the original does.
 func Statements(table *schema.Table, key row.Key, r *row.Row, isStatic bool, now int64) []string {
@@ -34,7 +29,7 @@ func Statements(table *schema.Table, key row.Key, r *row.Row, isStatic bool, now
 	inserted := !isStatic && r.Marker.IsLive(now)
 	var updates []string
 	update := func(stamp row.Stamp, assignment string) {
-		head := "UPDATE " + QualifiedName(table) + using(table, stamp, now)
+		head := "UPDATE " + table.QuotedName() + using(table, stamp, now)
 		updates = append(updates, head+" SET "+assignment+" WHERE "+strings.Join(where, " AND ")+";")
 	}
 	for _, column := range columns {
@@ -57,7 +52,7 @@ func Statements(table *schema.Table, key row.Key, r *row.Row, isStatic bool, now
 	if !inserted {
 		return updates
 	}
-	insert := "INSERT INTO " + QualifiedName(table) + " (" + strings.Join(names, ", ") +
+	insert := "INSERT INTO " + table.QuotedName() + " (" + strings.Join(names, ", ") +
 		") VALUES (" + strings.Join(values, ", ") + ")"
 	return append([]string{insert + using(table, r.Marker, now) + ";"}, updates...)
 }

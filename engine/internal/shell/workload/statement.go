@@ -31,7 +31,7 @@ type target struct {
 }
 
 func (p *plan) prepareTarget(table *schema.Table) (t target, err error) {
-	name := spelling.QuoteName(table.Keyspace) + "." + spelling.QuoteName(table.Name)
+	name := table.QuotedName()
 	whereRow := " FROM " + name + " WHERE " + each(table.PrimaryKey(), "@ = :@", " AND ")
 	wherePartition := " FROM " + name + " WHERE " + each(table.PartitionKey, "@ = :@", " AND ")
 	using := ""

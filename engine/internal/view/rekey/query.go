@@ -8,7 +8,6 @@ import (
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/shell"
-	"ringside/engine/internal/shell/export"
 )
 
 // Cost is what the query does on one table.
@@ -88,7 +87,7 @@ func format(s *syntax.Select, table *schema.Table) string {
 	}
 	for _, clause := range [][2]string{
 		{" ", cmp.Or(strings.Join(selectors, ", "), "*")},
-		{" FROM ", export.QualifiedName(table)},
+		{" FROM ", table.QuotedName()},
 		{" WHERE ", syntax.Where(s.Where).String()},
 		{" GROUP BY ", strings.Join(groups, ", ")},
 		{" ORDER BY ", strings.Join(order, ", ")},

@@ -10,7 +10,6 @@ import (
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/shell"
-	"ringside/engine/internal/shell/export"
 	"ringside/engine/internal/view"
 )
 
@@ -87,7 +86,7 @@ func makePlan(trial *shell.Session, shown *schema.Table, key []view.Column, scri
 func replace(session *shell.Session, original *contents, shown, table *schema.Table) (commands []string) {
 	var drop []string
 	if shown != original.table {
-		drop = []string{"DROP TABLE " + export.QualifiedName(shown) + ";"}
+		drop = []string{"DROP TABLE " + shown.QuotedName() + ";"}
 	}
 	if table == original.table {
 		return drop

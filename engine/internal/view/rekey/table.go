@@ -9,7 +9,6 @@ import (
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/data/types"
-	"ringside/engine/internal/shell/export"
 	"ringside/engine/internal/view"
 )
 
@@ -113,7 +112,7 @@ func createTable(table, original *schema.Table) string {
 		}
 		columns.WriteString(", ")
 	}
-	return "CREATE TABLE " + export.QualifiedName(table) + " (" + columns.String() + keyClause(table) +
+	return "CREATE TABLE " + table.QuotedName() + " (" + columns.String() + keyClause(table) +
 		"comment = " + spelling.QuoteString(copyMark+original.Name) + ";"
 }
 

@@ -122,9 +122,7 @@ func (c *Change) addField(keyspace *schema.Keyspace, t *types.Type, field syntax
 	return nil
 }
 
-func typeName(t *types.Type) string {
-	return spelling.QuoteName(t.Keyspace) + "." + spelling.QuoteName(t.Name)
-}
+func typeName(t *types.Type) string { return spelling.QuoteQualified(t.Keyspace, t.Name) }
 
 func (c *Change) alterType(s *syntax.AlterType) error {
 	keyspace, _, err := c.locate(s.Type, auth.Alter, false)

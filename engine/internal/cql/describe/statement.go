@@ -15,10 +15,6 @@ import (
 
 const indent = "    "
 
-func qualified(keyspace, name string) string {
-	return spelling.QuoteName(keyspace) + "." + spelling.QuoteName(name)
-}
-
 func createKeyspace(keyspace *schema.Keyspace) string {
 	// Cassandra prints two spaces before AND.
 	return fmt.Sprintf("CREATE KEYSPACE %s WITH replication = %s  AND durable_writes = %t;",
@@ -30,7 +26,7 @@ func createType(t *types.Type) string {
 	for i, name := range t.Fields {
 		fields[i] = spelling.QuoteName(name) + " " + t.Params[i].String()
 	}
-	return "CREATE TYPE " + qualified(t.Keyspace, t.Name) + " " + block(fields) + ";"
+	return "CREATE TYPE " + spelling.QuoteQualified(t.Keyspace, t.Name) + " " + block(fields) + ";"
 }
 
 func block(lines []string) string { return "(\n" + indent + strings.Join(lines, ",\n"+indent) + "\n)" }
@@ -38,7 +34,7 @@ func block(lines []string) string { return "(\n" + indent + strings.Join(lines, 
 // createTable writes a table. With internals it keeps its id and the record of dropped columns, as
 // is needed to read its old SSTables.
 func createTable(table *schema.Table, internals bool) string {
-	name := qualified(table.Keyspace, table.Name)
+	name := table.QuotedName()
 	var lines []string
 	var drops strings.Builder
 	for _, column := range table.DescribeOrder() {
@@ -150,7 +146,7 @@ func mapLiteral(entries map[string]string) string {
 }
 
 func createIndex(table *schema.Table, index *schema.Index) string {
-	text := "INDEX " + spelling.QuoteName(index.Name) + " ON " + qualified(table.Keyspace, table.Name) +
+	text := "INDEX " + spelling.QuoteName(index.Name) + " ON " + table.QuotedName() +
 		" (" + index.TargetText(table) + ")"
 	if index.SAI {
 		text = "CUSTOM " + text + " USING " + spelling.QuoteString(index.Class)
@@ -167,9 +163,9 @@ func createView(view *schema.Table, internals bool) string {
 		selected = nameList(view.Columns)
 	}
 	return strings.Join([]string{
-		"CREATE MATERIALIZED VIEW " + qualified(view.Keyspace, view.Name) + " AS",
+		"CREATE MATERIALIZED VIEW " + view.QuotedName() + " AS",
 		"SELECT " + selected,
-		"FROM " + qualified(view.Keyspace, view.View.Base),
+		"FROM " + spelling.QuoteQualified(view.Keyspace, view.View.Base),
 		"WHERE " + view.View.Where.String(),
 		primaryKey(view),
 	}, "\n"+indent) + "\n" + withClause(view, internals)

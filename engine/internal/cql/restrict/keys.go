@@ -76,21 +76,17 @@ func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][
 	return to, nil
 }
 
-// refuseAfterEmptyChoice checks the last restriction of the list. Cassandra takes an empty value in an IN of several
-// tuples as unset, and blames the next column that has a relation of its own.
-func refuseAfterEmptyChoice(list []restriction, choices [][][]byte) *fault.Error {
-	last := &list[len(list)-1]
-	for i, values := range choices {
-		earlier := list[i].relation
-		if earlier.Subject == syntax.OnTuple && earlier.Op == syntax.In && len(earlier.Values) != 1 &&
-			last.relation.Subject != syntax.OnTuple &&
-			slices.ContainsFunc(values, func(value []byte) bool { return len(value) == 0 }) {
-			return fault.Invalid.Errorf("Invalid unset value for column %s", last.column().Name).
-				Hintf("The cause is an empty value among the tuples after IN. Put %s into those tuples too.",
-					last.column().Name).At(earlier.Offset())
-		}
-	}
-	return nil
+// hasEmptyChoice reports an empty value in an IN of several tuples. Cassandra takes it as unset, and blames the next
+// column that has a relation of its own.
+func (r *restriction) hasEmptyChoice(values [][]byte) bool {
+	return r.relation.Subject == syntax.OnTuple && r.relation.Op == syntax.In && len(r.relation.Values) != 1 &&
+		slices.ContainsFunc(values, func(value []byte) bool { return len(value) == 0 })
+}
+
+func (r *restriction) refuseAfter(emptyChoice *restriction) *fault.Error {
+	return fault.Invalid.Errorf("Invalid unset value for column %s", r.column().Name).
+		Hintf("The cause is an empty value among the tuples after IN. Put %s into those tuples too.", r.column().Name).
+		At(emptyChoice.relation.Offset())
 }
 
 // combinations multiplies out restrictions that name values, in ascending order and without repeats. The result
@@ -98,14 +94,18 @@ func refuseAfterEmptyChoice(list []restriction, choices [][][]byte) *fault.Error
 func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte, count int, err error) {
 	choices := make([][][]byte, 0, 8)
 	values, count = env.Scratch(), 1
+	var emptyChoice *restriction
 	for i := range list {
 		start := len(values)
 		values, err = w.appendKeyValues(values, env, &list[i])
 		if err != nil {
 			return nil, 0, err
 		}
-		if err := refuseAfterEmptyChoice(list[:i+1], choices); err != nil {
-			return nil, 0, err
+		if emptyChoice != nil && list[i].relation.Subject != syntax.OnTuple {
+			return nil, 0, list[i].refuseAfter(emptyChoice)
+		}
+		if list[i].hasEmptyChoice(values[start:]) {
+			emptyChoice = &list[i]
 		}
 		choices = append(choices, values[start:])
 		count *= len(choices[i]) / len(list[i].columns)

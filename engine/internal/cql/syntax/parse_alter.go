@@ -150,9 +150,7 @@ func (p *parser) drop(start Start) Statement {
 		p.expect("ON")
 		s.Table = p.table()
 	} else if (s.Object == FunctionObject || s.Object == AggregateObject) && p.tok.kind == '(' {
-		var names []string
-		p.parameters(func() { names = append(names, p.typeExpr().String()) })
-		s.Parameters = "(" + strings.Join(names, ", ") + ")"
+		s.Parameters = "(" + strings.Join(p.parameterTypes(), ", ") + ")"
 	}
 	return s
 }

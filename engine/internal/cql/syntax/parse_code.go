@@ -57,4 +57,7 @@ func (p *parser) parameters(parameter func()) {
 	p.expectSymbol(')')
 }
 
-func (p *parser) parameterTypes() { p.parameters(func() { p.typeExpr() }) }
+func (p *parser) parameterTypes() (names []string) {
+	p.parameters(func() { names = append(names, p.typeExpr().String()) })
+	return names
+}

@@ -156,7 +156,7 @@ func (t *Table) FullName() string { return t.Keyspace + "." + t.Name }
 
 // QuotedName is FullName as CQL writes it.
 func (t *Table) QuotedName() string {
-	return spelling.QuoteName(t.Keyspace) + "." + spelling.QuoteName(t.Name)
+	return spelling.QuoteQualified(t.Keyspace, t.Name)
 }
 
 // HasCounters reports whether this is a counter table.

@@ -14,6 +14,9 @@ func QuoteName(name string) string {
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 }
 
+// QuoteQualified writes the name of a table, a view or a type after that of its keyspace.
+func QuoteQualified(keyspace, name string) string { return QuoteName(keyspace) + "." + QuoteName(name) }
+
 // QuoteString writes text as a string literal.
 func QuoteString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 

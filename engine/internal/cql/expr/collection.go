@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -98,30 +99,9 @@ func similarityFunction(s *callSite) (*function, error) {
 	if err := s.arity("vector<float, n>", "vector<float, n>"); err != nil {
 		return nil, err
 	}
-	var vector *types.Type
-	for i, arg := range s.args {
-		t, err := s.typeOf(arg, true)
-		if list, ok := arg.(*syntax.ListLiteral); ok {
-			t, err = ResolveType(&syntax.TypeExpr{
-				Pos: list.Pos, Kind: syntax.TypeVector, Params: []*syntax.TypeExpr{{Name: "float"}},
-				Dimension: len(list.Elements),
-			}, "", nil)
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case t == nil:
-			continue
-		case t.Kind != types.KindVector || t.Params[0] != types.Float:
-			return nil, s.wrongArgument(i, t, "float vector")
-		case vector != nil && vector.Dimension != t.Dimension:
-			return nil, fault.Invalid.Errorf("All arguments must have the same vector dimensions").
-				Hintf("The first has %d elements and the second has %d.", vector.Dimension, t.Dimension)
-		}
-		vector = t
-	}
-	if vector == nil {
-		return nil, s.cannotInfer()
+	vector, err := s.sharedVector()
+	if err != nil {
+		return nil, err
 	}
 	measure := strings.TrimPrefix(s.name, "similarity_")
 	return &function{params: []*types.Type{vector, vector}, result: types.Float,
@@ -132,6 +112,41 @@ func similarityFunction(s *callSite) (*function, error) {
 			}
 			return types.FloatValue(Similarity(measure, args[0], args[1])), nil
 		}}, nil
+}
+
+// sharedVector finds the type of two vector arguments. An argument of no known type takes that of the other one.
+func (s *callSite) sharedVector() (*types.Type, error) {
+	var found [2]*types.Type
+	for i, arg := range s.args {
+		var err error
+		if list, ok := arg.(*syntax.ListLiteral); ok {
+			found[i], err = ResolveType(&syntax.TypeExpr{
+				Pos: list.Pos, Kind: syntax.TypeVector, Params: []*syntax.TypeExpr{{Name: "float"}},
+				Dimension: len(list.Elements),
+			}, "", nil)
+		} else {
+			found[i], err = s.typeOf(arg, true)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	first, second := cmp.Or(found[0], found[1]), cmp.Or(found[1], found[0])
+	// Cassandra's check accepts a list of anything but floats, so it reports the other argument first.
+	passesAsList := func(t *types.Type) bool { return t.Kind == types.KindList && t.Params[0] != types.Float }
+	isVector := func(t *types.Type) bool { return t.Kind == types.KindVector && t.Params[0] == types.Float }
+	switch {
+	case first == nil:
+		return nil, s.cannotInfer()
+	case !isVector(first) && (!passesAsList(first) || isVector(second)):
+		return nil, s.wrongArgument(0, first, "float vector")
+	case !isVector(second):
+		return nil, s.wrongArgument(1, second, "float vector")
+	case first.Dimension != second.Dimension:
+		return nil, fault.Invalid.Errorf("All arguments must have the same vector dimensions").
+			Hintf("The first has %d elements and the second has %d.", first.Dimension, second.Dimension)
+	}
+	return first, nil
 }
 
 // IsZeroVector reports whether every element of a float vector is zero.

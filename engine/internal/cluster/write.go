@@ -66,7 +66,7 @@ func (r *Request) Write(updates []*row.Partition, kind WriteKind) error {
 			return err
 		}
 	}
-	// Two increments of one counter must both count, so they are not merged.
+	// A counter batch comes joined already. It keeps the increments that its range deletions hide, for the cache.
 	if kind != Counter {
 		updates = byPartition(updates)
 	}

@@ -74,13 +74,13 @@ func (c *Context) runBatch(b *batchPlan, plans []writePlan) (result *expr.Result
 	case cluster.LoggedBatch:
 		c.warnOfNoGrace(writes)
 	case cluster.Counter:
-		dropDeletedIncrements(updates, joined)
+		updates = joined
 	default:
 	}
-	if err := checkIndexed(joined.partitions...); err != nil {
+	if err := checkIndexed(joined...); err != nil {
 		return nil, err
 	}
-	if err := c.weighBatch(b.source, joined.partitions); err != nil || len(updates) == 0 {
+	if err := c.weighBatch(b.source, joined); err != nil || len(updates) == 0 {
 		return nil, err
 	}
 	if err := c.Request.Consistency().CheckWrite(b.kind, updates[0].Table); err != nil {

@@ -12,6 +12,9 @@ type Shard struct {
 // A stored counter value is its shards, sorted by node, each as node, clock and count.
 const shardBytes = 4 + 8 + 8
 
+// deltaBytes is the size of a counter value in a write that no replica has led yet.
+const deltaBytes = 8
+
 // Shards unpacks a stored counter value.
 func Shards(value []byte) []Shard {
 	shards := make([]Shard, 0, len(value)/shardBytes)
@@ -41,8 +44,12 @@ func CounterTotal(value []byte) []byte {
 	return binary.BigEndian.AppendUint64(nil, uint64(total))
 }
 
-// joinCounters keeps each node's latest shard.
+// joinCounters keeps each node's latest shard. Two deltas, which a batch has before they become a shard, are added.
 func joinCounters(a, b Cell) Cell {
+	if len(a.Value) == deltaBytes {
+		sum := binary.BigEndian.Uint64(a.Value) + binary.BigEndian.Uint64(b.Value)
+		return Cell{Stamp: Newer(a.Stamp, b.Stamp), Column: a.Column, Value: binary.BigEndian.AppendUint64(nil, sum)}
+	}
 	left, right := Shards(a.Value), Shards(b.Value)
 	var joined []byte
 	for len(left) > 0 || len(right) > 0 {

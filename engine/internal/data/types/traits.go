@@ -82,10 +82,17 @@ func (t *Type) DSEOnly() *Type {
 	return t.Find(func(t *Type) bool { return t.Kind >= KindPoint && t.Kind <= KindDateRange })
 }
 
-// ReferencesDuration reports whether the type is or holds a duration, and so has no order.
+// ReferencesDuration reports whether the type is or holds a duration, and so has no order. Like Cassandra, it does not
+// look inside a vector, a set or the keys of a map.
 func (t *Type) ReferencesDuration() bool {
-	// Cassandra does not look inside a vector.
-	return t == Duration || t.Kind != KindVector && slices.ContainsFunc(t.Params, (*Type).ReferencesDuration)
+	switch t.Kind {
+	case KindVector, KindSet:
+		return false
+	case KindMap:
+		return t.Params[1].ReferencesDuration()
+	default:
+		return t == Duration || slices.ContainsFunc(t.Params, (*Type).ReferencesDuration)
+	}
 }
 
 // ReferencesUserType reports whether the type is or holds the named user type.

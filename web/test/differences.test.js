@@ -27,6 +27,9 @@ test("a line is in sight, however many rows and commands follow it", async (t) =
   await run(late(1) + late(2) + late(3));
   await shows(notes, /^Note on INSERT INTO seen .*'2026-1-1'\); and 2 more: A real server would refuse this/);
 
+  await run(`${late(4)} ALTER TABLE seen WITH comment = old; ALTER SCHEMA system_traces WITH durable_writes = true;`);
+  await shows(notes, /^Note 1 of 3 on INSERT.*Note 3 of 3 on ALTER SCHEMA/s);
+
   await run("SELECT * FROM seen;");
   await notes.waitFor({ state: "detached" });
 });
@@ -44,4 +47,15 @@ test("a line about the words of an error comes after that error", async (t) => {
   const { page } = await open(t, "#/sandbox");
   await page.evaluate(() => window.ringside.run("SELEKT 1;"));
   await shows(page.locator(".result-body"), /SELEKT.*Note: A real server also refuses this/s);
+});
+
+test("a counter batch that is half applied is not called refused", async (t) => {
+  const { page } = await open(t, "#/sandbox");
+  const adds = [..."abcdefgh"].map((pen) => `UPDATE pens SET n = n + 1 WHERE pen = '${pen}';`).join(" ");
+  const script = `${keyspace} CREATE TABLE pens (pen text PRIMARY KEY, n counter); CONSISTENCY ALL;
+    sim stop n4
+    BEGIN COUNTER BATCH ${adds} APPLY BATCH;`;
+  await page.evaluate((text) => window.ringside.run(text), script);
+  await shows(page.locator(".result-body"), /A retry would count those increments twice/);
+  await shows(page.locator(".narration"), /some of its writes were already applied/);
 });

@@ -107,6 +107,14 @@ function answerSentence({ node, at_us = 0, replicas }) {
   return `${node} answered after ${latency(at_us)} of model time${early}.`;
 }
 
+/** A statement without a batch log keeps the writes that it sent before the one that failed. @param {Event[]} events */
+function unavailableSentence(events) {
+  const ownKeys = new Set(events.filter(({ kind }) => kind === "route").map(({ key }) => key));
+  return events.some(({ kind, key }) => kind === "apply" && ownKeys.has(key))
+    ? "Too few replicas can be reached, so the request fails. But some of its writes were already applied."
+    : "Too few replicas can be reached, so the request is refused.";
+}
+
 /** @param {Result} result @param {Scene} scene @param {Manner} manner */
 function summary(result, scene, manner) {
   const { events = [], error, text } = result;
@@ -119,7 +127,7 @@ function summary(result, scene, manner) {
     events.findLast(({ kind, node }) => kind === last?.kind && node === scene.query.node) ??
     last;
   if (error && !result.command) return `${error.message}.`;
-  if (error?.class === "Unavailable") return "Too few replicas can be reached, so the request is refused.";
+  if (error?.class === "Unavailable") return unavailableSentence(events);
   if (error?.class === "ReadFailure") return "A replica could not finish the read, so the query failed.";
   if (error) return told?.text ?? "The command was refused, and nothing changed.";
   if (state) return state.text;

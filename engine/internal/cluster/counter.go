@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"slices"
+
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/data/types"
@@ -15,12 +17,13 @@ type increment struct{ deltas *partitionWrite }
 func (r *Request) sendIncrement(w *partitionWrite, about *subject) {
 	r.cost.wrote = true
 	r.noteUnnoticed(w.plan.replicas)
-	r.ask(w.plan.nearest(r.coordinator)[0], verbIncrement, increment{w}, about)
+	w.leader = w.plan.nearest(r.coordinator)[0]
+	r.ask(w.leader, verbIncrement, increment{w}, about)
 }
 
 func (i increment) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
 	leader := m.to
-	update, unlike, err := c.addToShards(leader, &i.deltas.mutation)
+	update, unlike, err := c.addToShards(leader, i.deltas)
 	if err != nil {
 		m.failure = err
 		return verbAck, readMicros
@@ -50,7 +53,9 @@ func (i increment) serve(c *Cluster, m *message, log *event.Log) (Verb, int64) {
 
 // addToShards turns the deltas of a write into the leader's new shards. It names a difference if the cache gave a
 // count that has been deleted, or if the leader has lost its earlier count.
-func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition, unlike difference.ID, err error) {
+func (c *Cluster) addToShards(
+	leader *Node, w *partitionWrite,
+) (update *row.Partition, unlike difference.ID, err error) {
 	selection := row.Selection{}
 	for _, written := range w.Rows {
 		selection.Slices = append(selection.Slices, row.PrefixSlice(written.Clustering))
@@ -74,7 +79,9 @@ func (c *Cluster) addToShards(leader *Node, w *mutation) (update *row.Partition,
 			}
 			counter := store.Counter{Key: w.Key, Clustering: deltas.Clustering, Column: cell.Column}
 			shard, cached := s.CachedShard(counter)
-			if stored := held.Version(w.Table, cell); !cached {
+			stored := held.Version(w.Table, cell)
+			w.hidden = w.hidden || stored != nil && stored.Life == row.Tombstone
+			if !cached {
 				shard = ownShard(leader, stored)
 				if shard.Clock == 0 && leader.formerCounterIDs != nil && c.lostShard(leader, w.table, counter, stored) {
 					unlike = difference.WipedLeader
@@ -105,4 +112,22 @@ func ownShard(n *Node, held *row.Cell) row.Shard {
 		}
 	}
 	return row.Shard{Node: n.counterID}
+}
+
+// summariseIncrements names the leader, because the coordinator writes to no other replica.
+func (r *Request) summariseIncrements(writes []partitionWrite) {
+	first := &writes[0]
+	text := first.leader.Name + " led the counter update"
+	if len(writes) > 1 {
+		text = "One replica led the counter update in each of " + event.Count(len(writes), "partition")
+	}
+	if len(first.plan.replicas) > 1 {
+		text += ", and sent the result to the other replicas"
+	}
+	if slices.ContainsFunc(writes, func(w partitionWrite) bool { return w.hidden }) {
+		r.summarise("%s. A counter that it changes was deleted, so a tombstone hides that increment.", text)
+		return
+	}
+	r.summarise("%s. It waited for %s (level %s).", text, event.Count(total(first.plan.demands), "answer"),
+		first.plan.level)
 }

@@ -21,7 +21,7 @@ var messageNouns = map[Verb]string{
 	verbRepair: "what it was missing", verbHint: "its hints", verbBatchLog: "a copy of the batch",
 	verbPrepare: "a Paxos prepare", verbPromise: "a promise", verbPropose: "the proposal",
 	verbAccept: "its acceptance", verbRefuse: "a refusal", verbCommit: "the commit",
-	verbIncrement: "the counter update that it must coordinate",
+	verbIncrement: "the counter update that it must lead",
 }
 
 func messageEvent(log *event.Log, m *message, kind event.Kind, ending string) event.Event {
@@ -221,6 +221,10 @@ func (r *Request) logSummaries() {
 
 func (r *Request) summariseWrite(writes []partitionWrite) {
 	if r.Log == nil || len(writes) == 0 {
+		return
+	}
+	if writes[0].leader != nil {
+		r.summariseIncrements(writes)
 		return
 	}
 	stats, p, sent := r.Stats(), &writes[0].plan, "the write"

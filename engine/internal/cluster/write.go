@@ -44,6 +44,9 @@ type partitionWrite struct {
 	plan         plan
 	acknowledged []*Node
 	hinted       bool
+	// leader is the replica that leads an increment, and hidden says that it found a counter's tombstone.
+	leader *Node
+	hidden bool
 
 	acknowledgedRoom [3]*Node
 }

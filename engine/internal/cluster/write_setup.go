@@ -78,7 +78,7 @@ func (r *Request) newWrites(updates []*row.Partition, kind WriteKind) []partitio
 	if len(updates) == 1 && !r.c.net.paced && !r.c.net.hasDue(never) {
 		w := &r.oneWrite[0]
 		w.Partition, w.table, w.encoded = updates[0], r.c.byID[updates[0].Table.ID], w.encoded[:0]
-		w.acknowledged, w.hinted = nil, false
+		w.acknowledged, w.hinted, w.leader, w.hidden = nil, false, nil, false
 		return r.oneWrite[:]
 	}
 	writes := make([]partitionWrite, 0, len(updates))
@@ -125,6 +125,9 @@ func (r *Request) beforeRefusal(level Consistency, writes []partitionWrite) (sen
 	if len(sent) > 0 {
 		fault.From(refusal).Hint += fmt.Sprintf(
 			" The statement is not atomic, and %d of its %d writes had been sent by then.", len(sent), len(writes))
+	}
+	if len(sent) > 0 && sent[0].Table.HasCounters() {
+		fault.From(refusal).Hint += " A retry would count those increments twice."
 	}
 	return sent, refusal
 }

@@ -2,6 +2,9 @@ import { shorten } from "../../ui/format.js";
 
 /** @import { Result } from "../../engine/types" */
 
+/** The box can be too small for more, so they are numbered. */
+const notesInSight = 2;
+
 /** Where a real server could answer in another way. Notes stand outside the output, so that no scrolling hides them.
  * @param {{results: Result[], about: "answer" | "wording"}} props `wording` picks those about an error's words alone */
 export function Notes({ results, about }) {
@@ -18,10 +21,11 @@ export function Notes({ results, about }) {
   if (met.size === 0) return null;
   return (
     <div class={`differences of-${about}`}>
-      {[...met].map(([line, [first, ...others]]) => (
+      {[...met].map(([line, [first, ...others]], i) => (
         <p key={line}>
           <b>
             Note
+            {met.size > notesInSight && ` ${i + 1} of ${met.size}`}
             {commands.length > 1 && (
               <>
                 {" "}

@@ -27,7 +27,10 @@ type Guard struct {
 	holder  string
 }
 
-const onlyPurgeRepaired = "only_purge_repaired_tombstones"
+const (
+	onlyPurgeRepaired = "only_purge_repaired_tombstones"
+	upgrading         = "nodetool upgradesstables"
+)
 
 // NewGuard guards a compaction.
 func NewGuard(ctx *Context, common *Common, task *Task) *Guard {
@@ -36,7 +39,7 @@ func NewGuard(ctx *Context, common *Common, task *Task) *Guard {
 		g.oldestInput = min(g.oldestInput, t.MinTimestamp)
 	}
 	if task.NoPurge {
-		g.keeper = "nodetool upgradesstables"
+		g.keeper = upgrading
 	} else if !common.MayPurge(task.Inputs[0]) {
 		g.keeper = onlyPurgeRepaired
 	}

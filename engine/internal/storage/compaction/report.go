@@ -76,12 +76,15 @@ func (r *Report) Outcome() string {
 	if r.HeldByGrace > 0 {
 		text += " It kept " + event.Count(r.HeldByGrace, "tombstone") + ", because the grace period is not over."
 	}
-	if slices.Contains(r.HeldBy, onlyPurgeRepaired) {
+	switch {
+	case slices.Contains(r.HeldBy, onlyPurgeRepaired):
 		text += " It kept " + event.Count(r.HeldByOverlap, "tombstone") + ", because " + onlyPurgeRepaired +
 			" waits for an incremental repair (without --full)."
-	} else if r.HeldByOverlap > 0 {
-		text += " It could not purge " + event.Count(r.HeldByOverlap, "tombstone") + " because of " +
-			event.List(r.HeldBy) + "."
+	case slices.Contains(r.HeldBy, upgrading):
+		text += " It kept " + event.Count(r.HeldByOverlap, "tombstone") + ", because " + upgrading + " purges nothing."
+	case r.HeldByOverlap > 0:
+		text += " It could not purge " + event.Count(r.HeldByOverlap, "tombstone") + ", because older data may be in " +
+			event.List(r.HeldBy) + ", outside this compaction."
 	}
 	return text
 }

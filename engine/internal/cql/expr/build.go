@@ -101,14 +101,14 @@ func (c *compiler) buildHint(hint *syntax.TypeHint, receiver string, t *types.Ty
 			return operand{}, unknown.At(hint.Offset())
 		}
 	}
-	if column, _ := c.column(hint.Operand); column != nil && column.Type.MultiCell() {
+	if c.needsFreezing(hint.Operand, hinted, false) {
 		inner = noFit // Among selectors, a hint names a frozen type.
 	}
 	switch {
 	case inner == noFit && c.selection == nil:
 		return operand{}, fault.Invalid.Errorf("Cannot cast value %s to type %s", c.label(hint.Operand),
 			hinted.Qualified(hint.Type.Kind == syntax.TypeFrozen)).Hintf(advice).At(hint.Offset())
-	case inner == noFit || typeFit(hinted, t) == noFit || c.freezesOtherwise(hinted, t):
+	case inner == noFit || typeFit(hinted, t) == noFit || c.selection == nil && freezesOtherwise(hinted, t):
 		if inner == noFit {
 			receiver, t = c.label(hint), hinted
 		}

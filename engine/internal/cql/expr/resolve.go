@@ -155,7 +155,9 @@ func (c *compiler) checkArguments(f *function, args []syntax.Term) error {
 			Hintf("Call it as %s.", form)
 	}
 	for i, arg := range args {
-		if c.fit(arg, f.params[i]) != noFit {
+		// Except in token, the first parameter of a function that takes a collection has the type of its argument.
+		isInferred := i == 0 && f.name != "token"
+		if c.fit(arg, f.params[i]) != noFit && !c.needsFreezing(arg, f.params[i], isInferred) {
 			continue
 		}
 		hint := mismatchHint(arg, f.params[i])

@@ -70,7 +70,7 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 	case *syntax.Marker:
 		return weakFit
 	case *syntax.TypeHint:
-		if hinted, err := c.hintedType(term); err == nil && c.freezesOtherwise(hinted, t) {
+		if hinted, err := c.hintedType(term); err == nil && freezesOtherwise(hinted, t) {
 			return noFit
 		}
 	case *syntax.ListLiteral, *syntax.SetLiteral, *syntax.MapLiteral, *syntax.TupleLiteral, *syntax.UserLiteral:
@@ -257,9 +257,32 @@ func (c *compiler) hintedType(hint *syntax.TypeHint) (*types.Type, error) {
 	return t, err
 }
 
-// freezesOtherwise reports whether a hint names a frozen type for one that is not, or the other way round.
-func (c *compiler) freezesOtherwise(hinted, receiver *types.Type) bool {
-	return c.selection == nil && hinted.Kind == receiver.Kind && hinted.MultiCell() != receiver.MultiCell()
+// freezesOtherwise reports whether only one of two types of the same kind is frozen.
+func freezesOtherwise(given, receiver *types.Type) bool {
+	return given.Kind == receiver.Kind && given.MultiCell() != receiver.MultiCell()
+}
+
+// needsFreezing reports whether a selector gives a value that is not frozen to a part of t that is. If t was inferred
+// from the selector, only the direct parts of a tuple count as frozen.
+func (c *compiler) needsFreezing(term syntax.Term, t *types.Type, isInferred bool) bool {
+	var inPart func(term syntax.Term, t *types.Type, counts bool) bool
+	inPart = func(term syntax.Term, t *types.Type, counts bool) bool {
+		term = c.unwrap(term, t)
+		switch term.(type) {
+		case *syntax.ListLiteral, *syntax.SetLiteral, *syntax.MapLiteral, *syntax.TupleLiteral, *syntax.UserLiteral:
+			elements, err := literalElements(term, "", t)
+			for i, element := range elements {
+				if err == nil && element != nil &&
+					inPart(element, t.ElementType(i), !isInferred || t.Kind == types.KindTuple) {
+					return true
+				}
+			}
+			return false
+		}
+		known, _ := c.typeOf(term, false)
+		return counts && known != nil && known.MultiCell() && freezesOtherwise(known, t)
+	}
+	return c.selection != nil && !t.IsScalar() && inPart(term, t, !isInferred)
 }
 
 // knownType is typeOf for a selector that has no receiver.

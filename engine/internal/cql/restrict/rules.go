@@ -99,11 +99,17 @@ func (w *Where) refuseClustering() error {
 
 func (w *Where) checkVectors() *fault.Error {
 	if w.Ranked == nil {
-		isVector := func(r restriction) bool { return r.column().Type.Kind == types.KindVector }
-		first := slices.IndexFunc(w.others, isVector)
-		if first >= 0 && w.anyIndex(w.others[first].column()) != nil {
+		// Cassandra looks only at the first vector column.
+		var first *restriction
+		for i := range w.others {
+			r := &w.others[i]
+			if r.column().Type.Kind == types.KindVector && (first == nil || inOrderOfTesting(*r, *first) < 0) {
+				first = r
+			}
+		}
+		if first != nil && w.anyIndex(first.column()) != nil {
 			return fault.Invalid.Errorf("Vector indexes only support ANN queries").
-				Hintf("Ask for the nearest vectors: ORDER BY %s ANN OF […] LIMIT 5.", w.others[first].column().Name)
+				Hintf("Ask for the nearest vectors: ORDER BY %s ANN OF […] LIMIT 5.", first.column().Name)
 		}
 		return nil
 	}

@@ -143,6 +143,9 @@ func Parse(text string) (Command, error) {
 	scanner := NewScanner(text)
 	command, found := scanner.Next()
 	if !found {
+		if err := checkLastComment(text, text); err != nil {
+			return command, err
+		}
 		return command, fault.Syntax.Errorf("line 0:-1 no viable alternative at input '<EOF>'").
 			Hintf("There is no command here, only spaces or comments.").At(0)
 	}
@@ -167,6 +170,11 @@ func CheckEdges(text string, command *Command) error {
 	}
 	rest := text[command.End:]
 	command.Differs = cmp.Or(command.Differs, leniencyIn(text[:command.Start]), leniencyIn(rest))
+	return checkLastComment(text, rest)
+}
+
+// checkLastComment refuses a text if its rest, which holds no command, ends inside a line comment.
+func checkLastComment(text, rest string) error {
 	if next, _ := skipSpace(rest+"?", 0); next <= len(rest) {
 		return nil
 	}

@@ -13,8 +13,8 @@ type signs map[string]string
 var historySigns = signs{
 	"a tombstone is purged":                 " purged",
 	"grace holds a tombstone back":          "the grace period is not over",
-	"an SSTable holds a tombstone back":     "because of SSTable",
-	"the memtable holds a tombstone back":   "because of the memtable",
+	"an SSTable holds a tombstone back":     "older data may be in SSTable",
+	"the memtable holds a tombstone back":   "older data may be in the memtable",
 	"an expired SSTable is deleted unread":  "fully expired SSTable",
 	"an SSTable is compacted alone":         "above tombstone_threshold",
 	"a size tier fills":                     "share a size tier",

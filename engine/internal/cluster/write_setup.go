@@ -125,9 +125,9 @@ func (r *Request) beforeRefusal(level Consistency, writes []partitionWrite) (sen
 	if len(sent) > 0 {
 		fault.From(refusal).Hint += fmt.Sprintf(
 			" The statement is not atomic, and %d of its %d writes had been sent by then.", len(sent), len(writes))
-	}
-	if len(sent) > 0 && sent[0].Table.HasCounters() {
-		fault.From(refusal).Hint += " A retry would count those increments twice."
+		if sent[0].Table.HasCounters() {
+			fault.From(refusal).Hint += " A retry would count those increments twice."
+		}
 	}
 	return sent, refusal
 }

@@ -271,9 +271,11 @@ func (c *compiler) needsFreezing(term syntax.Term, t *types.Type, isInferred boo
 		switch term.(type) {
 		case *syntax.ListLiteral, *syntax.SetLiteral, *syntax.MapLiteral, *syntax.TupleLiteral, *syntax.UserLiteral:
 			elements, err := literalElements(term, "", t)
+			if err != nil {
+				return false
+			}
 			for i, element := range elements {
-				if err == nil && element != nil &&
-					inPart(element, t.ElementType(i), !isInferred || t.Kind == types.KindTuple) {
+				if element != nil && inPart(element, t.ElementType(i), !isInferred || t.Kind == types.KindTuple) {
 					return true
 				}
 			}

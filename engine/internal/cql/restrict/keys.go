@@ -104,7 +104,7 @@ func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte
 		if emptyChoice != nil && list[i].relation.Subject != syntax.OnTuple {
 			return nil, 0, list[i].refuseAfter(emptyChoice)
 		}
-		if list[i].hasEmptyChoice(values[start:]) {
+		if emptyChoice == nil && list[i].hasEmptyChoice(values[start:]) {
 			emptyChoice = &list[i]
 		}
 		choices = append(choices, values[start:])

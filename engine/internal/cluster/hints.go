@@ -86,13 +86,14 @@ func (c *Cluster) hintOne(holder, target *Node, m *mutation, log *event.Log) (ke
 		c.nextDue = min(c.nextDue, c.nextDispatch())
 	}
 	if log.On() {
+		missed := target.Name + " missed the write to " + m.Key.Label(m.Table)
 		e := event.Event{
 			Kind: event.HintStored, Node: holder.Name, To: target.Name, Table: m.Table.FullName(), Key: m.Key.Hex(),
-			Text: fmt.Sprintf("%s missed the write, so %s kept a hint for it.", target.Name, holder.Name),
+			Text: fmt.Sprintf("%s, so %s kept a hint for it.", missed, holder.Name),
 		}
 		if refusal != "" {
 			e.Kind, e.Reason = event.HintSkipped, refusal
-			e.Text = fmt.Sprintf("%s missed the write, and %s kept no hint: %s.", target.Name, holder.Name, refusal)
+			e.Text = fmt.Sprintf("%s, and %s kept no hint: %s.", missed, holder.Name, refusal)
 		}
 		log.Add(e)
 	}

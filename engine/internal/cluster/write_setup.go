@@ -46,15 +46,7 @@ func byPartition(updates []*row.Partition) []*row.Partition {
 	if len(updates) < 2 {
 		return updates
 	}
-	var groups [][]*row.Partition
-	groupOf := map[string]int{}
-	for _, update := range updates {
-		id := partitionID(update.Table.ID, update.Key)
-		if _, seen := groupOf[id]; !seen {
-			groupOf[id], groups = len(groups), append(groups, nil)
-		}
-		groups[groupOf[id]] = append(groups[groupOf[id]], update)
-	}
+	groups := row.ByPartition(updates)
 	joined := make([]*row.Partition, len(groups))
 	for i, group := range groups {
 		joined[i] = mergeByHalves(group)

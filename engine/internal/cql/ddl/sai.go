@@ -131,7 +131,7 @@ func checkVectorIndex(index *schema.Index, t *types.Type) *fault.Error {
 		similarity = "COSINE"
 	}
 	switch goal, given := index.Options["optimize_for"]; {
-	case t.Params[0] != types.Float:
+	case !t.IsFloatVector():
 		return fault.Invalid.Errorf("SAI ANN indexes are only allowed on vector columns with float elements").
 			Hintf("Declare the column as vector<float, %d>.", t.Dimension)
 	case !slices.Contains([]string{"EUCLIDEAN", "DOT_PRODUCT", "COSINE"}, similarity):

@@ -134,13 +134,12 @@ func (s *callSite) sharedVector() (*types.Type, error) {
 	first, second := cmp.Or(found[0], found[1]), cmp.Or(found[1], found[0])
 	// Cassandra's check accepts a list of anything but floats, so it reports the other argument first.
 	passesAsList := func(t *types.Type) bool { return t.Kind == types.KindList && t.Params[0] != types.Float }
-	isVector := func(t *types.Type) bool { return t.Kind == types.KindVector && t.Params[0] == types.Float }
 	switch {
 	case first == nil:
 		return nil, s.cannotInfer()
-	case !isVector(first) && (!passesAsList(first) || isVector(second)):
+	case !first.IsFloatVector() && (!passesAsList(first) || second.IsFloatVector()):
 		return nil, s.wrongArgument(0, first, "float vector")
-	case !isVector(second):
+	case !second.IsFloatVector():
 		return nil, s.wrongArgument(1, second, "float vector")
 	case first.Dimension != second.Dimension:
 		return nil, fault.Invalid.Errorf("All arguments must have the same vector dimensions").

@@ -81,6 +81,19 @@ func fieldNames(keys []syntax.Term) []syntax.Ident {
 	return names
 }
 
+// repeatsField is for a selector, whose braces are parsed as a map.
+func repeatsField(term syntax.Term) bool {
+	braces, ok := term.(*syntax.MapLiteral)
+	if !ok {
+		return false
+	}
+	fields, names := fieldNames(braces.Keys), map[string]bool{}
+	for _, field := range fields {
+		names[field.Name] = true
+	}
+	return len(names) < len(fields)
+}
+
 // fieldElements gives the known fields even if it refuses another, because Cassandra checks those first.
 func fieldElements(
 	fields []syntax.Ident, values []syntax.Term, t *types.Type,
@@ -101,6 +114,9 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 	if list, isList := term.(*syntax.ListLiteral); isList && refusal != nil && c.selection != nil && takesList(t) {
 		refusal.Message = fmt.Sprintf("Unable to create a vector selector of type %s from %d elements",
 			t, len(list.Elements))
+	}
+	if c.selection != nil && t.Kind == types.KindUDT && repeatsField(term) {
+		c.scope.Differs(difference.RepeatedKey)
 	}
 	for i, element := range elements {
 		if element != nil && t.Kind != types.KindVector && !c.suits(element, t.ElementType(i)) {
@@ -154,7 +170,7 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		if err != nil {
 			return nil, at(err, term)
 		}
-		if t.Kind == types.KindMap && !selecting && !IsAbsent(v) && 2*types.Int64(v[:4]) < int64(len(parts)) {
+		if t.Kind == types.KindMap && !IsAbsent(v) && 2*types.Int64(v[:4]) < int64(len(parts)) {
 			e.Differs = difference.RepeatedKey
 		}
 		return v, nil

@@ -125,6 +125,10 @@ func (c *compiler) literalFit(term syntax.Term, t *types.Type) fitness {
 		if element != nil {
 			fit = min(fit, c.fit(element, t.ElementType(i)))
 		}
+		// Cassandra stops at the first element or entry that does not fit, so it meets no early fault in a later one.
+		if isKey := t.Kind == types.KindMap && i%2 == 0; fit == noFit && !isKey {
+			break
+		}
 	}
 	return fit
 }

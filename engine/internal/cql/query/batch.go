@@ -69,7 +69,10 @@ func (c *Context) runBatch(b *batchPlan, plans []writePlan) (result *expr.Result
 	}); err != nil {
 		return nil, err
 	}
-	joined := joinUpdates(updates)
+	var joined []*row.Partition
+	for _, group := range row.ByPartition(updates) {
+		joined = append(joined, row.Join(group[0].Table, group[0].Key, group))
+	}
 	switch b.kind {
 	case cluster.LoggedBatch:
 		c.warnOfNoGrace(writes)

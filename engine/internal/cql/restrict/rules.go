@@ -113,7 +113,7 @@ func (w *Where) checkVectors() *fault.Error {
 		}
 		return nil
 	}
-	if t := w.Ranked.Type; t.Kind != types.KindVector || t.Params[0] != types.Float {
+	if t := w.Ranked.Type; !t.IsFloatVector() {
 		return fault.Invalid.Errorf("ANN ordering is only supported on float vector indexes").
 			Hintf("%s is of type %s. ANN OF needs a column such as vector<float, 3>.", w.Ranked.Name, t)
 	}

@@ -121,6 +121,10 @@ func (p *parser) finish(command *Command, first token) {
 	default:
 		p.mismatched("EOF", "")
 	}
+	if _, isView := command.Statement.(*CreateView); isView && len(p.markers) > 0 {
+		p.stop(fault.Invalid.Errorf("Bind variables are not allowed in CREATE MATERIALIZED VIEW statements").
+			Hintf("The definition of a view is stored as text. Write the value itself.").At(p.markers[0].Offset()))
+	}
 	if len(p.markers) > maxMarkers {
 		p.stop(fault.Invalid.Errorf("Too many markers(?). %d markers exceed the allowed maximum of %d",
 			len(p.markers), maxMarkers).

@@ -6,6 +6,23 @@ import (
 	"ringside/engine/internal/data/schema"
 )
 
+// ByPartition groups the updates of each partition, in the order in which the partitions first appear.
+func ByPartition(updates []*Partition) (groups [][]*Partition) {
+	type address struct {
+		table schema.TableID
+		key   string
+	}
+	places := map[address]int{}
+	for _, update := range updates {
+		to := address{update.Table.ID, string(update.Key.Bytes)}
+		if _, seen := places[to]; !seen {
+			places[to], groups = len(groups), append(groups, nil)
+		}
+		groups[places[to]] = append(groups[places[to]], update)
+	}
+	return groups
+}
+
 // Join makes one update of several to the same partition. Unlike a merge, it keeps the rows under a partition or range
 // tombstone, which Restamped can bring out from under it.
 func Join(table *schema.Table, key Key, updates []*Partition) *Partition {

@@ -8,6 +8,9 @@ func (t *Type) IsScalar() bool { return t.Kind < KindList }
 // IsCollection reports whether the type is a list, set or map, frozen or not.
 func (t *Type) IsCollection() bool { return t.Kind >= KindList && t.Kind <= KindMap }
 
+// IsFloatVector reports whether t is a vector that can be searched and compared by similarity.
+func (t *Type) IsFloatVector() bool { return t.Kind == KindVector && t.Params[0] == Float }
+
 // IsText reports whether the type is text or ascii.
 func (t *Type) IsText() bool { return t.Kind == KindText || t.Kind == KindASCII }
 

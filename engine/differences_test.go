@@ -171,8 +171,21 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"unused-option", prelude + table, "CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY) WITH caching = 'ALL';",
 			"CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY) WITH comment = '';",
 		},
+		{
+			"nested-wording", maps, "INSERT INTO t (k) VALUES (collection_max(map_keys({1})));",
+			"INSERT INTO t (k) VALUES (abs('a'));",
+		},
+		{
+			"repeated-key", maps + "INSERT INTO t (k) VALUES (1);",
+			"SELECT (map<int, int>){k: 1, k: 2} FROM t;", "SELECT (map<int, int>){k: 1} FROM t;",
+		},
+		{"mixed-elements", maps, "SELECT (list<blob>)[k, 0x01] FROM t;", "SELECT (list<int>)[k, 1] FROM t;"},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
-		{"untyped-map", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
+		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
+		{
+			"untyped-argument", maps, "INSERT INTO t (k) VALUES (collection_max([1, 2]));",
+			"INSERT INTO t (k) VALUES (collection_max((list<int>)[1, 2]));",
+		},
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {
 		e := start(t, c.before)

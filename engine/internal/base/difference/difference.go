@@ -10,6 +10,7 @@ type ID string
 const (
 	SyntaxWording     ID = "syntax-wording"
 	JSONWording       ID = "json-wording"
+	NestedWording     ID = "nested-wording"
 	BytesWording      ID = "bytes-wording"
 	DescendingColumn  ID = "descending-column"
 	TimeUUIDResult    ID = "timeuuid-result"
@@ -50,7 +51,7 @@ const (
 	VectorType        ID = "vector-type"
 	NaNBytes          ID = "nan-bytes"
 	ConflictWording   ID = "conflict-wording"
-	UntypedMap        ID = "untyped-map"
+	UntypedArgument   ID = "untyped-argument"
 	StaleEntry        ID = "stale-entry"
 	NestedOrder       ID = "nested-order-later"
 	EmptyElement      ID = "empty-element"

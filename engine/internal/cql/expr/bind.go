@@ -154,12 +154,9 @@ func fromText(text, receiver string, t *types.Type) ([]byte, error) {
 
 // isLiteral keeps bound text from being more than data: it may call no function and hold no marker.
 func isLiteral(term syntax.Term) bool {
-	switch term.(type) {
-	case *syntax.Constant, *syntax.ListLiteral, *syntax.SetLiteral, *syntax.TupleLiteral, *syntax.MapLiteral,
-		*syntax.UserLiteral:
-		return !slices.ContainsFunc(syntax.Parts(term), func(part syntax.Term) bool { return !isLiteral(part) })
-	}
-	return false
+	_, isConstant := term.(*syntax.Constant)
+	return isConstant || isLiteralWithParts(term) &&
+		!slices.ContainsFunc(syntax.Parts(term), func(part syntax.Term) bool { return !isLiteral(part) })
 }
 
 func fromInteger(n int64, t *types.Type) ([]byte, error) {

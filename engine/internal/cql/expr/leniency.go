@@ -41,6 +41,26 @@ func isLooseDate(text string) bool {
 // digits counts those at the start of a text.
 func digits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
 
+// noteSelectedLiteral finds the literals among selectors that Cassandra does not build as the type t.
+func (c *compiler) noteSelectedLiteral(term syntax.Term, t *types.Type) {
+	switch term := term.(type) {
+	case *syntax.MapLiteral:
+		fields, names := fieldNames(term.Keys), map[string]bool{}
+		for _, field := range fields {
+			names[field.Name] = true
+		}
+		if t.Kind == types.KindUDT && len(names) < len(fields) {
+			c.scope.Differs(difference.RepeatedKey)
+		}
+	case *syntax.ListLiteral, *syntax.SetLiteral:
+		own, _ := c.typeOf(term, false)
+		if own != nil && !t.IsScalar() && (!own.Params[0].Equal(t.Params[0]) ||
+			t.Kind == types.KindVector && t.Dimension != len(syntax.Parts(term))) {
+			c.scope.Differs(difference.MixedElements)
+		}
+	}
+}
+
 // noteEmptyElement is for a list that comes whole from a function or a driver, which Cassandra decodes once more.
 func (e *Env) noteEmptyElement(t *types.Type, value []byte) {
 	if t.Kind == types.KindList && !IsAbsent(value) &&

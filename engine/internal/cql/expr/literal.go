@@ -81,19 +81,6 @@ func fieldNames(keys []syntax.Term) []syntax.Ident {
 	return names
 }
 
-// repeatsField is for a selector, whose braces are parsed as a map.
-func repeatsField(term syntax.Term) bool {
-	braces, ok := term.(*syntax.MapLiteral)
-	if !ok {
-		return false
-	}
-	fields, names := fieldNames(braces.Keys), map[string]bool{}
-	for _, field := range fields {
-		names[field.Name] = true
-	}
-	return len(names) < len(fields)
-}
-
 // fieldElements gives the known fields even if it refuses another, because Cassandra checks those first.
 func fieldElements(
 	fields []syntax.Ident, values []syntax.Term, t *types.Type,
@@ -104,6 +91,8 @@ func fieldElements(
 			elements[number] = values[i]
 		} else if unknown == nil {
 			unknown = t.UnknownField(field.Name).At(field.Offset())
+		} else {
+			unknown = unknown.Unlike(difference.NestedWording) // Cassandra names the first in the order of a hash.
 		}
 	}
 	return elements, unknown
@@ -115,8 +104,8 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 		refusal.Message = fmt.Sprintf("Unable to create a vector selector of type %s from %d elements",
 			t, len(list.Elements))
 	}
-	if c.selection != nil && t.Kind == types.KindUDT && repeatsField(term) {
-		c.scope.Differs(difference.RepeatedKey)
+	if c.selection != nil {
+		c.noteSelectedLiteral(term, t)
 	}
 	for i, element := range elements {
 		if element != nil && t.Kind != types.KindVector && !c.suits(element, t.ElementType(i)) {

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
@@ -84,6 +86,9 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 	}
 	overloads := builtins()[name]
 	if factory := factoryFor(name); factory != nil {
+		if c.selection == nil && name != "token" && slices.ContainsFunc(args, hasListOrTuple) {
+			c.scope.Differs(difference.UntypedArgument)
+		}
 		f, err := factory(&callSite{compiler: c, name: name, args: args, want: want})
 		if err != nil {
 			return nil, err
@@ -100,6 +105,17 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 		return overloads[0], c.checkArguments(overloads[0], args)
 	}
 	return c.bestOverload(call, overloads, want)
+}
+
+// hasListOrTuple finds the literals whose type Cassandra guesses only in a SELECT list.
+func hasListOrTuple(term syntax.Term) bool {
+	switch term.(type) {
+	case *syntax.ListLiteral, *syntax.TupleLiteral:
+		return true
+	case *syntax.SetLiteral, *syntax.MapLiteral:
+		return slices.ContainsFunc(syntax.Parts(term), hasListOrTuple)
+	}
+	return false
 }
 
 // noteDescending finds the calls that Cassandra refuses, because it does not see through the type of a DESC column.

@@ -102,7 +102,7 @@ func (s *Scope) Term(term syntax.Term, receiver string, t *types.Type) (Ref, err
 	c := compiler{scope: s, receiver: receiver}
 	built, err := c.build(term, receiver, t)
 	if err != nil || built.compute == nil {
-		return built.ref, c.firstFault(err)
+		return built.ref, c.blame(term, err)
 	}
 	return s.late(built.compute), nil
 }

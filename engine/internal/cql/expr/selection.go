@@ -145,7 +145,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 	}
 	c := &compiler{scope: scope, selection: s}
 	if _, err := c.columnsIn(nil, term); err != nil {
-		return ResultColumn{}, output{}, c.firstFault(err)
+		return ResultColumn{}, output{}, c.blame(term, err)
 	}
 	t, err := c.knownType(term)
 	if err != nil {
@@ -153,7 +153,8 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 			_, _, first := s.prepare(scope, of)
 			err = cmp.Or(first, err)
 		}
-		return ResultColumn{}, output{}, err
+		c.earlyFault = nil
+		return ResultColumn{}, output{}, c.blame(term, err)
 	}
 	name := c.header(term)
 	if inner := c.unwrap(term, nil); inner != term && t.Kind == types.KindTuple {
@@ -161,7 +162,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 		term = inner
 	}
 	built, err := c.build(term, name, t)
-	return ResultColumn{name, t}, output{operand: built}, c.firstFault(err)
+	return ResultColumn{name, t}, output{operand: built}, c.blame(term, err)
 }
 
 // hasBareParentheses finds parentheses that get no type from an operator or a hint. Cassandra cannot tell them from a

@@ -28,14 +28,6 @@ type compiler struct {
 	earlyFault error
 }
 
-// firstFault prefers an early fault to the fault that followed from it, as Cassandra does.
-func (c *compiler) firstFault(err error) error {
-	if err != nil && c.earlyFault != nil {
-		return fault.From(c.earlyFault).Hintf("%s", fault.From(err).Hint).At(fault.From(err).Offset)
-	}
-	return err
-}
-
 // fitness is how well a term suits a type.
 type fitness uint8
 
@@ -49,14 +41,14 @@ func typeFit(from, to *types.Type) fitness {
 	switch {
 	case to.Equal(from):
 		return exactFit
-	case to.Accepts(from):
+	case to.Accepts(from) && to.Kind != types.KindVector:
 		return weakFit
 	}
 	return noFit
 }
 
-// fit judges a term against a type. A term with a fault of its own fits weakly, so that building
-// it reports that fault.
+// fit judges a term against a type. A term with a fault of its own fits weakly, so that building it reports that
+// fault. Outside a SELECT list, so does a function whose result depends on the types of its arguments.
 func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 	switch term := c.unwrap(term, t).(type) {
 	case *syntax.Constant:
@@ -78,7 +70,7 @@ func (c *compiler) fit(term syntax.Term, t *types.Type) fitness {
 	case *syntax.Call, *syntax.Binary, *syntax.Negation, *syntax.Cast:
 		if c.selection == nil {
 			f, err := c.resolve(term, t)
-			if err != nil {
+			if err != nil || factoryFor(f.name) != nil {
 				return weakFit
 			}
 			return typeFit(f.result, t)
@@ -179,7 +171,7 @@ func (c *compiler) typeOf(term syntax.Term, guess bool) (*types.Type, error) {
 		// Among selectors, braces with colons may also be a user type.
 		if guess {
 			if c.selection != nil {
-				c.scope.Differs(difference.UntypedMap)
+				c.scope.Differs(difference.UntypedArgument)
 			}
 			return c.collectionType(types.KindMap, guess, term.Keys, term.Values)
 		}
@@ -227,10 +219,14 @@ func (c *compiler) collectionType(kind types.Kind, guess bool, groups ...[]synta
 	for i, terms := range groups {
 		for _, term := range terms {
 			t, err := c.typeOf(term, guess)
+			isMixed := guess && t != nil && params[i] != nil && !t.Equal(params[i])
+			if isMixed && c.selection == nil {
+				c.scope.Differs(difference.UntypedArgument)
+			}
 			switch {
 			case err != nil:
 				return nil, err
-			case t != nil && params[i] != nil && guess && c.selection != nil && !t.Equal(params[i]):
+			case isMixed && c.selection != nil:
 				return nil, nil
 			case t != nil &&
 				(params[i] == nil || guess && c.fit(term, params[i]) == noFit || guess && widens(params[i], t)):
@@ -272,8 +268,7 @@ func (c *compiler) needsFreezing(term syntax.Term, t *types.Type, isInferred boo
 	var inPart func(term syntax.Term, t *types.Type, counts bool) bool
 	inPart = func(term syntax.Term, t *types.Type, counts bool) bool {
 		term = c.unwrap(term, t)
-		switch term.(type) {
-		case *syntax.ListLiteral, *syntax.SetLiteral, *syntax.MapLiteral, *syntax.TupleLiteral, *syntax.UserLiteral:
+		if isLiteralWithParts(term) {
 			elements, err := literalElements(term, "", t)
 			if err != nil {
 				return false

@@ -9,6 +9,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"ringside/engine/internal/base/difference"
@@ -54,6 +55,9 @@ func DecodeJSON(text []byte) (any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	value, err := decodeValue(decoder, 0)
+	if rest := text[decoder.InputOffset():]; err == nil && runsOn(value, rest) {
+		err = json.Unmarshal(text, new(json.RawMessage))
+	}
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, fault.Invalid.Errorf("Unexpected end-of-input").Unlike(difference.JSONWording)
@@ -63,6 +67,18 @@ func DecodeJSON(text []byte) (any, error) {
 		return nil, fault.Invalid.Errorf("%s", withWholeCharacter(err.Error(), text)).Unlike(difference.JSONWording)
 	}
 	return value, nil
+}
+
+// runsOn reports whether a number or a word has no end, as in 2026-01-01. Cassandra ignores any other rest.
+func runsOn(value any, rest []byte) bool {
+	next, _ := utf8.DecodeRune(rest)
+	switch value.(type) {
+	case json.Number:
+		return len(rest) > 0 && !strings.ContainsRune(" \t\r\n", next)
+	case bool, nil:
+		return unicode.IsLetter(next) || unicode.IsDigit(next) || next == '_'
+	}
+	return false
 }
 
 // withWholeCharacter corrects Go's message, which names only the first byte of a character such as a curly quote.

@@ -180,6 +180,11 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"SELECT (map<int, int>){k: 1, k: 2} FROM t;", "SELECT (map<int, int>){k: 1} FROM t;",
 		},
 		{"mixed-elements", maps, "SELECT (list<blob>)[k, 0x01] FROM t;", "SELECT (list<int>)[k, 1] FROM t;"},
+		{"stamp-of-part", maps, "SELECT ttl(m[1]) / 60 FROM t;", "SELECT ttl(m[1]), maxwritetime(m[1]) / 60 FROM t;"},
+		{
+			"bare-calculation", maps, "INSERT INTO t (k) VALUES (CAST((bigint)1 + (bigint)2 AS int));",
+			"INSERT INTO t (k) VALUES (CAST(((bigint)1 + (bigint)2) AS int));",
+		},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{

@@ -41,6 +41,8 @@ const (
 	RepeatedKey       ID = "repeated-key"
 	SharedStart       ID = "shared-start"
 	SmallUnit         ID = "small-unit"
+	StampOfPart       ID = "stamp-of-part"
+	BareCalculation   ID = "bare-calculation"
 	BareOption        ID = "bare-option"
 	ViewWording       ID = "view-wording"
 	LooseDate         ID = "loose-date"

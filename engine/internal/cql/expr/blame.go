@@ -18,14 +18,15 @@ func (c *compiler) blame(whole syntax.Term, err error) error {
 	if c.earlyFault != nil {
 		refusal = fault.From(c.earlyFault).Hintf("%s", refusal.Hint).At(refusal.Offset)
 	}
-	if refusal.Class == fault.Invalid && refusal.Differs == "" && c.isCheckedInAnotherOrder(whole) {
+	if refusal.Class == fault.Invalid && refusal.Differs == "" &&
+		(c.isCheckedInAnotherOrder(whole) || c.selection == nil && c.hasFailedInnerCall(whole)) {
 		return refusal.Unlike(difference.NestedWording)
 	}
 	return refusal
 }
 
-// isCheckedInAnotherOrder finds the terms in which Cassandra can meet another mistake first: a function, an operator
-// or a type hint around a collection, and outside a SELECT list a function that takes its type from another call.
+// isCheckedInAnotherOrder finds a function, an operator or a type hint around a collection. Outside a SELECT list, it
+// also finds a function that takes its type from another call.
 func (c *compiler) isCheckedInAnotherOrder(term syntax.Term) bool {
 	name, _ := callParts(term)
 	_, isHint := term.(*syntax.TypeHint)
@@ -34,6 +35,16 @@ func (c *compiler) isCheckedInAnotherOrder(term syntax.Term) bool {
 		return (name != "" || isHint) && isLiteralWithParts(c.unwrap(part, nil)) ||
 			c.selection == nil && inner != "" && factoryFor(name) != nil || c.isCheckedInAnotherOrder(part)
 	})
+}
+
+// hasFailedInnerCall is for a term outside a SELECT list, where Cassandra hides such a fault and blames an outer call.
+func (c *compiler) hasFailedInnerCall(whole syntax.Term) bool {
+	for key, found := range c.resolved {
+		if found.err != nil && key.call != whole {
+			return true
+		}
+	}
+	return false
 }
 
 func isLiteralWithParts(term syntax.Term) bool {

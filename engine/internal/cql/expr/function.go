@@ -167,6 +167,9 @@ func (s *callSite) firstType(params ...string) (*types.Type, error) {
 		return nil, err
 	}
 	t, err := s.typeOf(s.args[0], true)
+	if t == nil && err == nil && slices.Contains([]string{"min", "max", "mask_replace"}, s.name) {
+		t = s.want
+	}
 	if t == nil && err == nil {
 		err = s.cannotInfer()
 	}

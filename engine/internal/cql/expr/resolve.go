@@ -79,6 +79,7 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 		}
 	}
 	c.noteDescending(call)
+	c.noteStampOfPart(args)
 	if cast, ok := call.(*syntax.Cast); ok && c.selection != nil {
 		if t := c.idleCast(cast); t != nil {
 			return &function{name: name, params: []*types.Type{t}, result: t, seesNulls: true, run: identity}, nil
@@ -94,52 +95,15 @@ func (c *compiler) choose(call syntax.Term, want *types.Type) (*function, error)
 			return nil, err
 		}
 		f.name, overloads = name, []*function{f}
-		if c.selection != nil && f.result.Find(func(t *types.Type) bool { return t == types.TimeUUID }) != nil {
-			c.scope.Differs(difference.TimeUUIDResult)
-		}
 	}
 	switch len(overloads) {
 	case 0:
 		return nil, c.unknownFunction(call)
 	case 1:
+		c.noteInternalTimeUUID(overloads[0], want)
 		return overloads[0], c.checkArguments(overloads[0], args)
 	}
 	return c.bestOverload(call, overloads, want)
-}
-
-// hasListOrTuple finds the literals whose type Cassandra guesses only in a SELECT list.
-func hasListOrTuple(term syntax.Term) bool {
-	switch term.(type) {
-	case *syntax.ListLiteral, *syntax.TupleLiteral:
-		return true
-	case *syntax.SetLiteral, *syntax.MapLiteral:
-		return slices.ContainsFunc(syntax.Parts(term), hasListOrTuple)
-	}
-	return false
-}
-
-// noteDescending finds the calls that Cassandra refuses, because it does not see through the type of a DESC column.
-func (c *compiler) noteDescending(call syntax.Term) {
-	name, args := callParts(call)
-	cast, isCast := call.(*syntax.Cast)
-	for _, arg := range args {
-		if !c.startsAtDescending(arg) {
-			continue
-		}
-		if column, _ := c.column(arg); column == nil || isCast && c.idleCast(cast) != nil ||
-			factoryFor(name) != nil && !column.Type.IsScalar() {
-			c.scope.Differs(difference.DescendingColumn)
-		}
-	}
-}
-
-// startsAtDescending reports whether a term is a DESC column, or a part of one.
-func (c *compiler) startsAtDescending(term syntax.Term) bool {
-	for container(term) != nil {
-		term = container(term)
-	}
-	column, _ := c.column(term)
-	return column != nil && column.Descending
 }
 
 // checkNames reports an argument's unknown function, which says more than that no
@@ -147,7 +111,7 @@ func (c *compiler) startsAtDescending(term syntax.Term) bool {
 func (c *compiler) checkNames(arg syntax.Term) error {
 	if name, _ := callParts(arg); c.selection == nil && name != "" && builtins()[name] == nil &&
 		factoryFor(name) == nil {
-		return at(c.unknownFunction(arg), arg)
+		return fault.From(c.unknownFunction(arg)).Unlike(difference.NestedWording).At(arg.Offset())
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 
 	"ringside/engine/internal/base/difference"
@@ -44,13 +45,13 @@ func (c *compiler) stampColumn(call *syntax.Call) (column *schema.Column, err er
 
 // stampType is a list, with an entry for each cell, where the argument spans several.
 func (c *compiler) stampType(call *syntax.Call) (*types.Type, error) {
-	column, err := c.stampColumn(call)
-	if err != nil {
-		return nil, err
+	column, refusal := c.stampColumn(call) // A key column has a type here, and is refused when the call is built.
+	if column == nil {
+		return nil, refusal
 	}
 	selected, err := c.accessType(call.Args[0])
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(refusal, err)
 	}
 	t := types.BigInt
 	if call.Function.Name == "ttl" {
@@ -67,7 +68,10 @@ func (c *compiler) buildStamps(call *syntax.Call) (operand, error) {
 	if err != nil {
 		return operand{}, err
 	}
-	column, _ := c.stampColumn(call)
+	column, err := c.stampColumn(call)
+	if err != nil {
+		return operand{}, err
+	}
 	selected, err := c.buildAccess(call.Args[0])
 	if err != nil {
 		return operand{}, err

@@ -65,6 +65,7 @@ func (p *parser) functionName() Name {
 
 func (p *parser) cast(pos Pos) Term {
 	cast := &Cast{Pos: pos, Operand: p.term()}
+	p.noteBareCalculation(cast.Operand)
 	p.expect("AS")
 	if !spelling.IsNativeType(strings.ToLower(p.text(p.tok))) {
 		p.noViable("a native type", spelling.NativeTypes()...)

@@ -49,6 +49,16 @@ func (p *parser) noteJoinedMinus() {
 	}
 }
 
+// noteBareCalculation is for the operand of a cast or a type hint.
+func (p *parser) noteBareCalculation(operand Term) {
+	switch operand.(type) {
+	case *Binary, *Negation:
+		if !p.selecting {
+			p.differs = difference.BareCalculation
+		}
+	}
+}
+
 func (p *parser) signed() Term {
 	if p.tok.kind != '-' {
 		return p.operand()
@@ -190,6 +200,7 @@ func (p *parser) parentheses() Term {
 	} else {
 		hint.Operand = p.signed()
 	}
+	p.noteBareCalculation(hint.Operand)
 	return hint
 }
 

@@ -138,6 +138,7 @@ func excuse(cassandra, ringside *driver.Answer, ids []string) string {
 		switch {
 		case strings.HasSuffix(id, "-later"):
 		case strings.HasSuffix(id, "-wording") && !sameClass:
+		case strings.HasSuffix(id, "-first") && (cassandra.Error == nil || ringside.Error == nil):
 		case strings.HasSuffix(id, "-pages") && unpaged(*ringside) != unpaged(*cassandra):
 		default:
 			return id

@@ -15,6 +15,7 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		read     = "SELECT * FROM t WHERE k = 1;\n"
 		index    = "CREATE INDEX ON t (v);\n"
 		maps     = prelude + "CREATE TABLE t (k int PRIMARY KEY, m map<int, int>);"
+		unified  = "ALTER TABLE t WITH compaction = {'class': 'UnifiedCompactionStrategy', "
 		windows  = "ALTER TABLE t WITH compaction = {'class': 'TimeWindowCompactionStrategy', " +
 			"'compaction_window_unit': "
 		add    = "UPDATE t SET n = n + 1 WHERE k = 1;\n"
@@ -184,6 +185,23 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{
 			"bare-calculation", maps, "INSERT INTO t (k) VALUES (CAST((bigint)1 + (bigint)2 AS int));",
 			"INSERT INTO t (k) VALUES (CAST(((bigint)1 + (bigint)2) AS int));",
+		},
+		{
+			"another-mistake-first", maps, "ALTER TABLE t WITH cdc = 'x' AND gc_grace_seconds = -1;",
+			"ALTER TABLE t WITH cdc = true AND gc_grace_seconds = -1;",
+		},
+		{
+			"chained-rename", prelude + table, "ALTER TABLE t RENAME k TO p AND c TO k;",
+			"ALTER TABLE t RENAME p TO a AND k TO b;",
+		},
+		{
+			"loose-option", maps, unified + "'target_sstable_size': '1MiB', 'min_sstable_size': '1MiB'};",
+			unified + "'target_sstable_size': '2MiB', 'min_sstable_size': '1MiB'};",
+		},
+		{"strict-option", maps, unified + "'sstable_growth': 'NaN'};", unified + "'sstable_growth': 2};"},
+		{
+			"option-wording", maps, "ALTER TABLE t WITH speculative_retry = 'MIN(1ms,2ms)';",
+			"ALTER TABLE t WITH speculative_retry = 'x';",
 		},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},

@@ -33,7 +33,10 @@ func (c *Change) alterTable(s *syntax.AlterTable) error {
 	}
 	table := keyspace.Table(s.Table.Name)
 	switch {
+	case s.Action == syntax.AlterMask && s.Columns[0].Masked:
+		return maskingDisabled(s.Columns[0].Name.Offset())
 	case table == nil:
+		c.noteUnusedOptions(s.Properties)
 		return c.missing(s.IfExists, keyspace, s.Table, "Table '%s.%s' doesn't exist", keyspace.TableHint(s.Table.Name))
 	case table.View != nil:
 		return invalid(s.Table.Offset(),
@@ -64,6 +67,7 @@ func (a *alteration) apply() error {
 	case syntax.AlterDrop:
 		return each(a.Columns, a.dropColumn)
 	case syntax.AlterRename:
+		a.noteChainedRenames()
 		return each(a.Renames, a.rename)
 	case syntax.AlterOptions:
 		return a.setOptions()
@@ -77,15 +81,6 @@ func (a *alteration) apply() error {
 		return invalid(a.Offset(), "DROP COMPACT STORAGE is disabled. Enable in cassandra.yaml to use.").
 			Hintf("Every table here is an ordinary one already.")
 	}
-}
-
-func each[T any](items []T, apply func(T) error) error {
-	for _, item := range items {
-		if err := apply(item); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (a *alteration) add(declared syntax.ColumnDef) error {
@@ -159,11 +154,8 @@ func (a *alteration) checkReAdd(column *schema.Column, at int) error {
 
 // mask can only drop a mask, and no column has one.
 func (a *alteration) mask(declared syntax.ColumnDef) error {
-	switch name, at := declared.Name.Name, declared.Name.Offset(); {
-	case declared.Masked:
-		return maskingDisabled(at)
-	case a.table.Column(name) == nil && !a.IfColumn:
-		return invalid(at, "Column with name '%s' doesn't exist on table '%s'", name, a.table.Name).
+	if name := declared.Name.Name; a.table.Column(name) == nil && !a.IfColumn {
+		return invalid(declared.Name.Offset(), "Column with name '%s' doesn't exist on table '%s'", name, a.table.Name).
 			Hintf("%s", a.table.ColumnHint(name))
 	}
 	return nil
@@ -173,7 +165,7 @@ func (a *alteration) dropColumn(declared syntax.ColumnDef) error {
 	name, at := declared.Name.Name, declared.Name.Offset()
 	column := a.table.Column(name)
 	switch {
-	case column == nil && a.IfColumn:
+	case column == nil && (a.IfColumn || a.keyspace.Table(a.table.Name).Column(name) != nil): // It may be named twice.
 		return nil
 	case column == nil:
 		return invalid(at, "Column %s was not found in table '%s'", name, a.table.QuotedName()).
@@ -216,6 +208,17 @@ func (a *alteration) checkUnindexed(column *schema.Column, refusal string, at in
 	}
 	return invalid(at, "%s column %s because it has dependent secondary indexes (%s)",
 		refusal, column.Name, strings.Join(names, ", ")).Hintf("First DROP INDEX %s.", spelling.QuoteName(names[0]))
+}
+
+func (a *alteration) noteChainedRenames() {
+	named := map[string]bool{}
+	for _, r := range a.Renames {
+		if named[r.From.Name] || named[r.To.Name] {
+			a.Differences = append(a.Differences, difference.ChainedRename)
+			return
+		}
+		named[r.From.Name], named[r.To.Name] = true, true
+	}
 }
 
 func (a *alteration) rename(r syntax.Rename) error {

@@ -7,6 +7,7 @@ import (
 
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/data/schema"
+	"ringside/engine/internal/data/spelling"
 )
 
 const (
@@ -65,7 +66,7 @@ func (p property) compression() (map[string]string, error) {
 func (p property) checkEffort(options map[string]string, known []string) error {
 	for _, name := range known {
 		text, given := options[name]
-		level, err := strconv.Atoi(text)
+		level, err := strconv.ParseInt(text, 10, 32)
 		switch at := p.keyOffset(name); {
 		case !given:
 		case name == "lz4_compressor_type" && text != "high" && text != "fast":
@@ -74,7 +75,10 @@ func (p property) checkEffort(options map[string]string, known []string) error {
 		case name == "lz4_high_compressor_level" && (level < 1 || level > 17):
 			return misconfigured(at, "Invalid value [%s] for parameter '%s'. Value must be between 1 and 17.",
 				text, name).Hintf("The default is 9.")
-		case name == "compression_level" && (err != nil || level < -131072 || level > 22):
+		case name == "compression_level" && err != nil:
+			return misconfigured(at, "ZstdCompressor.create() threw an error: "+
+				`java.lang.NumberFormatException For input string: "%s"`, text).Hintf("Give a whole number, such as 3.")
+		case name == "compression_level" && (level < -131072 || level > 22):
 			return misconfigured(at, "ZstdCompressor.create() threw an error: "+
 				"java.lang.IllegalArgumentException %s=%s is invalid", name, text).
 				Hintf("The default is 3, and the highest level is 22.")
@@ -86,7 +90,7 @@ func (p property) checkEffort(options map[string]string, known []string) error {
 func (p property) normalizeRatio(options map[string]string) error {
 	const hint = "A block that shrinks by less than this ratio is stored as it is."
 	text, given := options[ratioKey]
-	switch ratio, err := strconv.ParseFloat(text, 64); {
+	switch ratio, err := spelling.ParseDouble(text); {
 	case !given || err == nil && ratio == 0:
 		delete(options, ratioKey)
 	case ratio < 0:

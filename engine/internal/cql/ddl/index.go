@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -83,6 +84,9 @@ func (c *Change) addIndex(table *schema.Table, index *schema.Index, s *syntax.Cr
 	}
 	c.recheckIndexes(table)
 	if index.SAI {
+		if err := checkClass(index.Class, s); err != nil {
+			return err
+		}
 		if refusal := c.configureSAI(table, index); refusal != nil {
 			if len(c.Warnings) > 0 {
 				refusal = refusal.Unlike(difference.WarningWording)
@@ -116,17 +120,32 @@ func declaredIndex(s *syntax.CreateIndex) (*schema.Index, error) {
 	case class == sasiClass:
 		return nil, invalid(at, "SASI indexes are disabled. Enable in cassandra.yaml to use.").
 			Hintf("Storage-attached indexes replace SASI in Cassandra 5.0: write USING 'sai'. They do not answer LIKE.")
-	case class != saiClass && !strings.EqualFold(class, "sai") && !strings.EqualFold(class, "StorageAttachedIndex"):
-		return nil, misconfigured(at, "Unable to find custom indexer class '%s'", class).
-			Hintf("Write USING 'sai' for a storage-attached index, " +
-				"or leave out both CUSTOM and USING for a legacy one.")
 	}
 	index.SAI, index.Class = true, class
 	var err error
 	if len(s.Properties) > 0 {
 		index.Options, err = property{&s.Properties[0]}.entries("{'case_sensitive': 'false'}")
 	}
+	for _, reserved := range []string{"class_name", "target"} {
+		if _, given := index.Options[reserved]; given {
+			return nil, invalid(s.Properties[0].Name.Offset(), "Cannot specify %s as a CUSTOM option", reserved).
+				Hintf("The statement already gives the class after USING, and the column in parentheses.")
+		}
+	}
 	return index, err
+}
+
+// checkClass is for an index that is not a legacy one. Cassandra looks for its class last.
+func checkClass(class string, s *syntax.CreateIndex) error {
+	if class == saiClass || strings.EqualFold(class, "sai") || strings.EqualFold(class, "StorageAttachedIndex") {
+		return nil
+	}
+	at := s.Offset()
+	if s.Using != nil {
+		at = s.Using.Offset()
+	}
+	return misconfigured(at, "Unable to find custom indexer class '%s'", class).
+		Hintf("Write USING 'sai' for a storage-attached index, or leave out both CUSTOM and USING for a legacy one.")
 }
 
 // aimIndex sets the column of an index, and the part of it that is covered.
@@ -141,7 +160,8 @@ func aimIndex(index *schema.Index, table *schema.Table, s *syntax.CreateIndex) e
 		return invalid(at, "Secondary indexes on materialized views aren't supported").
 			Hintf("Index the base table, %s.", table.View.Base)
 	case len(s.Targets) == 0 && index.SAI:
-		return invalid(at, "Failed to retrieve target column for: ").Hintf("Name a column inside the parentheses.")
+		return cmp.Or[error](checkClass(index.Class, s),
+			invalid(at, "Failed to retrieve target column for: ").Hintf("Name a column inside the parentheses."))
 	case len(s.Targets) == 0:
 		return invalid(at, "Only CUSTOM indexes can be created without specifying a target column").
 			Hintf("Name a column inside the parentheses.")
@@ -167,9 +187,9 @@ func aimIndex(index *schema.Index, table *schema.Table, s *syntax.CreateIndex) e
 		}
 	}
 	if len(names) > 1 {
-		return invalid(s.Targets[1].Column.Offset(),
+		return cmp.Or[error](checkClass(index.Class, s), invalid(s.Targets[1].Column.Offset(),
 			"A storage-attached index cannot be created over multiple columns: %s", strings.Join(names, ", ")).
-			Hintf(oneColumnHint)
+			Hintf(oneColumnHint))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/cql/auth"
@@ -118,17 +119,17 @@ func missingClass(p property) error {
 }
 
 func (c *Change) configure(keyspace schema.Keyspace, properties []syntax.Property) (*schema.Keyspace, error) {
-	for i := range properties {
-		var err error
-		if p := (property{&properties[i]}); p.Name.Name == "replication" {
+	err := each(properties, func(given syntax.Property) (err error) {
+		if p := (property{&given}); p.Name.Name == "replication" {
 			keyspace.Replication, err = c.replication(&keyspace, p)
 		} else {
 			keyspace.DurableWrites, err = p.boolean()
 		}
-		if err != nil {
-			c.Warnings = nil
-			return nil, err
-		}
+		return err
+	})
+	if err != nil {
+		c.Warnings = nil
+		return nil, err
 	}
 	return &keyspace, nil
 }
@@ -199,7 +200,9 @@ func (c *Change) topologyReplication(
 			continue
 		}
 		factor, err := parseFactor(text, p.keyOffset(name))
-		if err != nil {
+		if err != nil && !strings.Contains(text, "/") {
+			return rule, fault.From(err).Unlike(difference.OptionWording)
+		} else if err != nil {
 			return rule, err
 		}
 		if factor > 0 {

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -37,6 +38,13 @@ func setFirstOptions(table *schema.Table, properties []syntax.Property) error {
 	return nil
 }
 
+// noteUnusedOptions is for a statement that ends before it sets a table's options.
+func (c *Change) noteUnusedOptions(properties []syntax.Property) {
+	if setFirstOptions(&schema.Table{}, properties) != nil {
+		c.Differences = append(c.Differences, difference.UnusedOption)
+	}
+}
+
 // noteCompaction is for a statement that has set a table's options.
 func (c *Change) noteCompaction(table *schema.Table, properties []syntax.Property) {
 	if propertyOffset(properties, "compaction") == fault.NoOffset {
@@ -45,6 +53,9 @@ func (c *Change) noteCompaction(table *schema.Table, properties []syntax.Propert
 	options := table.Options.Compaction
 	if strings.EqualFold(options["unsafe_aggressive_sstable_expiration"], "true") {
 		c.Differences = append(c.Differences, difference.AggressiveExpiry)
+	}
+	if strategy, err := compaction.Parse(options); err == nil && strategy.Common().IsLoose {
+		c.Differences = append(c.Differences, difference.LooseOption)
 	}
 	if units := options["compaction_window_unit"] + options["timestamp_resolution"]; units != strings.ToUpper(units) {
 		c.Differences = append(c.Differences, difference.SmallUnit)
@@ -68,13 +79,14 @@ func propertyOffset(properties []syntax.Property, name string) int {
 }
 
 func setOptions(table *schema.Table, properties []syntax.Property) error {
-	if err := checkKnown(properties, optionNames...); err != nil {
-		return err
-	}
-	for i := range properties {
-		if err := setOption(table, property{&properties[i]}); err != nil {
-			return fault.From(err).At(properties[i].Name.Offset())
+	err := each(properties, func(p syntax.Property) error {
+		if err := setOption(table, property{&p}); err != nil {
+			return fault.From(err).At(p.Name.Offset())
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if o := &table.Options; o.MaxIndexInterval < o.MinIndexInterval {
 		at := max(propertyOffset(properties, "min_index_interval"), propertyOffset(properties, "max_index_interval"))
@@ -127,6 +139,12 @@ func setOption(table *schema.Table, p property) (err error) {
 		o.ReadRepair, err = p.readRepair()
 	case "speculative_retry":
 		o.SpeculativeRetry, err = p.retryPolicy()
+	case "auto_repair":
+		_, err = p.entries("{}")
+		err = cmp.Or[error](err, misconfigured(p.offset(), "auto_repair option is not supported unless auto-repair is "+
+			"enabled with -Dcassandra.autorepair.enable=true").Hintf("It is off on a stock server. Use nodetool repair."))
+	default:
+		err = unknownProperty(*p.Property, optionNames)
 	}
 	return err
 }
@@ -148,8 +166,8 @@ func (p property) bloomChance() (float64, error) {
 			schema.FormatDouble(chance)).
 			Hintf("It is the share of needless SSTable reads that the filter lets through. " +
 				"The default is 0.01; 1.0 turns the filter off.")
-		if math.IsNaN(chance) {
-			err = fault.From(err).Unlike(difference.NaNOption)
+		if math.IsNaN(chance) || chance == -1 {
+			err = fault.From(err).Unlike(difference.StrictOption)
 		}
 	}
 	return chance, err
@@ -161,6 +179,9 @@ func (p property) crcChance() (float64, error) {
 		err = misconfigured(p.offset(),
 			"crc_check_chance must be larger than or equal to 0 and smaller than or equal to 1.0 (got %s)",
 			schema.FormatDouble(chance)).Hintf("It is the share of reads whose checksums are verified.")
+		if math.IsNaN(chance) {
+			err = fault.From(err).Unlike(difference.StrictOption)
+		}
 	}
 	return chance, err
 }

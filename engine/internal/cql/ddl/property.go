@@ -9,6 +9,7 @@ import (
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/cql/syntax"
+	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/storage/compaction"
 )
 
@@ -100,7 +101,7 @@ func (p property) double() (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	n, err := strconv.ParseFloat(text, 64)
+	n, err := spelling.ParseDouble(text)
 	if err != nil {
 		return 0, p.syntaxError("Invalid double value %s for '%s'", text, p.Name.Name).
 			Hintf("Give a number such as 0.01.")
@@ -110,13 +111,17 @@ func (p property) double() (float64, error) {
 
 // checkKnown refuses the first property that is not one of the known.
 func checkKnown(properties []syntax.Property, known ...string) error {
-	for _, p := range properties {
-		if !slices.Contains(known, p.Name.Name) {
-			return fault.Syntax.Errorf("Unknown property '%s'", p.Name.Name).
-				Hintf("%s", unknownPropertyHint(p.Name.Name, known)).At(p.Name.Offset())
+	return each(properties, func(p syntax.Property) error {
+		if slices.Contains(known, p.Name.Name) {
+			return nil
 		}
-	}
-	return nil
+		return unknownProperty(p, known)
+	})
+}
+
+func unknownProperty(p syntax.Property, known []string) error {
+	return fault.Syntax.Errorf("Unknown property '%s'", p.Name.Name).
+		Hintf("%s", unknownPropertyHint(p.Name.Name, known)).At(p.Name.Offset())
 }
 
 func unknownPropertyHint(name string, known []string) string {

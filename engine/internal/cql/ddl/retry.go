@@ -3,6 +3,8 @@ package ddl
 import (
 	"strconv"
 	"strings"
+
+	"ringside/engine/internal/base/difference"
 )
 
 // retryPolicy reads speculative_retry or additional_write_policy, and spells it as DESCRIBE does.
@@ -16,13 +18,17 @@ func (p property) retryPolicy() (string, error) {
 	}
 	format := "Invalid value %s for option 'speculative_retry'"
 	short := strings.TrimSuffix(strings.ToUpper(text), "ERCENTILE")
-	if number, isPercentile := strings.CutSuffix(short, "P"); isPercentile &&
+	if number, isPercentile := strings.CutSuffix(short, "P"); isPercentile && number != "" &&
 		strings.Trim(number, "0123456789.") == "" {
 		format = "Invalid value %s for PERCENTILE option 'speculative_retry': must be between (0.0 and 100.0)"
 	}
-	return "", misconfigured(p.offset(), format, text).
+	refusal := misconfigured(p.offset(), format, text).
 		Hintf("It says when to ask one more replica: a percentile between 0 and 100 such as '99p', " +
 			"a time such as '50ms', 'ALWAYS' or 'NEVER'.")
+	if strings.Contains(text, "(") {
+		refusal = refusal.Unlike(difference.OptionWording)
+	}
+	return "", refusal
 }
 
 func normalRetryPolicy(upper string) string {

@@ -109,6 +109,8 @@ func setTextOptions(index *schema.Index, t *types.Type) *fault.Error {
 		case !t.IsText():
 			return fault.Invalid.Errorf("CQL type %s cannot be analyzed.", termTypeName(t)).
 				Hintf("%s is an option for text. Leave it out.", name)
+		case text == "":
+			return fault.Invalid.Errorf("Empty value for boolean option '%s'", name).Hintf("Write 'true' or 'false'.")
 		case !on && !strings.EqualFold(text, "false"):
 			return fault.Invalid.Errorf("Illegal value for boolean option '%s': %s", name, text).
 				Hintf("Write 'true' or 'false'.")

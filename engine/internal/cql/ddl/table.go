@@ -32,12 +32,11 @@ func (c *Change) createTable(s *syntax.CreateTable) error {
 	}
 	keyspace, err := c.existing(s.Table, auth.Create, false)
 	if err != nil {
+		c.noteUnusedOptions(s.Properties)
 		return err
 	}
 	if keyspace.Table(s.Table.Name) != nil {
-		if setFirstOptions(&schema.Table{}, s.Properties) != nil {
-			c.Differences = append(c.Differences, difference.UnusedOption)
-		}
+		c.noteUnusedOptions(s.Properties)
 		return tableExists(s.IfNotExists, keyspace, s.Table)
 	}
 	table, err := c.BuildTable(keyspace, s)

@@ -216,7 +216,7 @@ func tablesUsing(keyspace *schema.Keyspace, name string, columns func(*schema.Ta
 
 func renameFields(t *types.Type, renames []syntax.Rename, ifExists bool) error {
 	before := slices.Clone(t.Fields)
-	for _, r := range renames {
+	err := each(renames, func(r syntax.Rename) error {
 		if i := slices.Index(before, r.From.Name); i >= 0 {
 			t.Fields[i] = strings.Clone(r.To.Name)
 		} else if !ifExists {
@@ -224,6 +224,10 @@ func renameFields(t *types.Type, renames []syntax.Rename, ifExists bool) error {
 			return invalid(r.From.Offset(), "Unkown field %s in user type %s", r.From.Name, typeName(t)).
 				Hintf("Its fields are %s.", strings.Join(before, ", "))
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	for _, r := range renames {
 		if first := t.Field(r.To.Name); first >= 0 && slices.Contains(t.Fields[first+1:], r.To.Name) {

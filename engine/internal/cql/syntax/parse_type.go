@@ -10,7 +10,7 @@ import (
 )
 
 func (p *parser) typeExpr() *TypeExpr {
-	t := &TypeExpr{Pos: p.pos()}
+	t, isNested := &TypeExpr{Pos: p.pos()}, p.prev.kind == '<' || p.prev.kind == ','
 	if p.tok.kind == tokenString {
 		t.Kind, t.Name = TypeCustom, p.constant().Text
 		return t
@@ -42,7 +42,7 @@ func (p *parser) typeExpr() *TypeExpr {
 			refusal := fault.Syntax.Errorf(
 				"frozen<> is only allowed on collections, tuples, and user-defined types (got %s)", inner).
 				Hintf("A %s is always stored whole. Drop the frozen<>.", inner).At(t.Offset())
-			if inner.Kind == TypeCustom {
+			if inner.Kind == TypeCustom || isNested {
 				refusal = refusal.Unlike(difference.SyntaxWording)
 			}
 			p.stop(refusal)

@@ -3,6 +3,7 @@ package spelling
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 )
@@ -38,4 +39,13 @@ func BytesHash(name string) uint32 {
 		hash = 31*hash + uint32(int8(b))
 	}
 	return hash
+}
+
+// ParseDouble reads a number as Java does, which allows spaces around it and the letter f or d after it.
+func ParseDouble(text string) (float64, error) {
+	text = strings.TrimSpace(text)
+	if last := len(text) - 1; last > 0 && strings.ContainsAny(text[last:], "fFdD") {
+		text = text[:last]
+	}
+	return strconv.ParseFloat(text, 64)
 }

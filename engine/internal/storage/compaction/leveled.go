@@ -24,12 +24,19 @@ type leveled struct {
 }
 
 func newLeveled(r *optionReader, common Common) Strategy {
-	return &leveled{
+	l := &leveled{
 		tiers:        readSizeTiered(r, common),
 		sstableBytes: r.integer("sstable_size_in_mb", 160, 1) * units.MiB,
 		fanout:       int(r.integer("fanout_size", 10, 1)),
 		uplevel:      r.boolean("single_sstable_uplevel", true),
 	}
+	// Cassandra wants the bytes of the ninth level to fit in 63 bits. It counts 1 MiB if no size is given.
+	unit := float64(units.MiB)
+	if r.options["sstable_size_in_mb"] != "" {
+		unit = float64(l.sstableBytes)
+	}
+	r.isLoose = r.isLoose || unit*math.Pow(float64(l.fanout), 8) > math.MaxInt64
+	return l
 }
 
 func (l *leveled) Name() string { return "leveled" }

@@ -2,17 +2,18 @@ package compaction
 
 import (
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/suggest"
-	"ringside/engine/internal/base/units"
 )
 
-const classPackage = "org.apache.cassandra.db.compaction."
+const (
+	classPackage = "org.apache.cassandra.db.compaction."
+	expiryChecks = "expired_sstable_check_frequency_seconds"
+)
 
 var classNames = []string{
 	"SizeTieredCompactionStrategy", "LeveledCompactionStrategy",
@@ -29,6 +30,8 @@ type Common struct {
 	OnlyPurgeRepaired          bool
 	// Garbage has every compaction also drop what other SSTables hide, as nodetool garbagecollect does.
 	Garbage Granularity
+	// IsLoose is set if Cassandra would refuse the value of an option.
+	IsLoose bool
 }
 
 // Parse validates a table's compaction option.
@@ -54,9 +57,13 @@ func Parse(options map[string]string) (Strategy, error) {
 		r.failf("Properties specified [%s] are not understood by %s", strings.Join(unknown, ", "), class)
 		r.err.Hint = suggest.Phrase(unknown[0], r.known)
 	}
+	if len(unknown) > 1 {
+		r.err.Differs = difference.SeveralMistakes
+	}
 	if r.err != nil {
 		return nil, r.err.Hintf("%s%s takes %s.", r.err.Hint, class, strings.Join(r.known[1:], ", "))
 	}
+	strategy.Common().IsLoose = r.isLoose
 	return strategy, nil
 }
 
@@ -104,7 +111,7 @@ func readCommon(r *optionReader, thresholds bool) Common {
 	switch {
 	case c.minThreshold == 0 || c.maxThreshold == 0:
 		r.failf("Disabling compaction by setting compaction thresholds to 0 has been removed, " +
-			"set the compaction option 'enabled' to 'false' instead.")
+			"set the compaction option 'enabled' to false instead.")
 	case c.minThreshold == 1:
 		r.failf("Min compaction threshold cannot be less than 2 (got 1)")
 	case c.minThreshold > c.maxThreshold:
@@ -112,111 +119,4 @@ func readCommon(r *optionReader, thresholds bool) Common {
 			c.minThreshold, c.maxThreshold)
 	}
 	return c
-}
-
-// optionReader keeps the first fault, and notes which names the strategy knows.
-type optionReader struct {
-	options map[string]string
-	known   []string
-	err     *fault.Error
-}
-
-func (r *optionReader) failf(format string, args ...any) {
-	if r.err == nil {
-		r.err = fault.Configuration.Errorf(format, args...)
-	}
-}
-
-func (r *optionReader) text(name string) (value string, given bool) {
-	r.known = append(r.known, name)
-	value, given = r.options[name]
-	return value, given
-}
-
-func (r *optionReader) integer(name string, fallback, least int64) int64 {
-	text, given := r.text(name)
-	if !given {
-		return fallback
-	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	switch {
-	case err != nil && strings.HasSuffix(name, "_threshold"):
-		r.failf("Invalid value %s for '%s' compaction sub-option - must be an integer", text, name)
-	case err != nil || n > math.MaxInt32 && name != "min_sstable_size":
-		r.failf("%s is not a parsable int (base10) for %s", text, name)
-	case n < least && name == "compaction_window_size":
-		r.failf("%d must be greater than 1 for %s", n, name)
-	case n < least && name == "base_shard_count":
-		r.failf("Invalid configuration, %s should be positive: %d", name, n)
-	case n < least && least == 0:
-		r.failf("%s must be non negative: %d", name, n)
-	case n < least:
-		r.failf("%s must be larger than %d, but was %d", name, least-1, n)
-	default:
-		return n
-	}
-	return fallback
-}
-
-func (r *optionReader) fraction(name string, fallback float64) float64 {
-	text, given := r.text(name)
-	if !given {
-		return fallback
-	}
-	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(n) {
-		r.failf("%s is not a parsable float for %s", text, name)
-	} else if n < 0 {
-		r.failf("%s must be greater than 0, but was %f", name, n)
-	}
-	return n
-}
-
-func (r *optionReader) size(name string, fallback int64) int64 {
-	text, given := r.text(name)
-	if !given {
-		return fallback
-	}
-	bytes, ok := units.ParseSize(text)
-	if !ok {
-		r.failf("%s is not a valid size in bytes for %s", text, name)
-		return fallback
-	}
-	return bytes
-}
-
-func (r *optionReader) boolean(name string, fallback bool) bool {
-	text, given := r.text(name)
-	if !given {
-		return fallback
-	}
-	if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
-		switch name {
-		case "enabled":
-			r.failf("enabled should either be 'true' or 'false', not %s", text)
-		case "single_sstable_uplevel": // Cassandra takes any other text for false.
-		case "unsafe_aggressive_sstable_expiration":
-			r.failf("%s is not 'true' or 'false' (%s)", name, text)
-		case "log_all":
-			r.failf("'log_all' should either be 'true' or 'false', not %s", text)
-		default:
-			r.failf("'%s' should be either 'true' or 'false', not '%s'", name, text)
-		}
-	}
-	return strings.EqualFold(text, "true")
-}
-
-// choice is the index of the option's value among choices, of which the first is the default.
-func (r *optionReader) choice(name string, choices ...string) int {
-	text, given := r.text(name)
-	i := slices.Index(choices, strings.ToUpper(text))
-	switch {
-	case !given || i >= 0:
-	case name == "provide_overlapping_tombstones":
-		r.failf("Invalid value %s for '%s' compaction sub-option - must be one of the following [%s].",
-			strings.ToUpper(text), name, strings.Join(choices, ", "))
-	default:
-		r.failf("%s is not valid for %s", text, name)
-	}
-	return max(i, 0)
 }

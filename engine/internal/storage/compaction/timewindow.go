@@ -20,7 +20,7 @@ type timeWindow struct {
 func newTimeWindow(r *optionReader, common Common) Strategy {
 	unit := []int64{86400, 3600, 60}[r.choice("compaction_window_unit", "DAYS", "HOURS", "MINUTES")]
 	resolution := r.choice("timestamp_resolution", "MICROSECONDS", "MILLISECONDS", "SECONDS", "NANOSECONDS")
-	r.integer("expired_sstable_check_frequency_seconds", 600, 0)
+	r.integer(expiryChecks, 600, 0)
 	r.boolean("unsafe_aggressive_sstable_expiration", false)
 	return &timeWindow{
 		tiers:          readSizeTiered(r, common),

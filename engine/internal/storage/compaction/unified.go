@@ -39,18 +39,17 @@ func newUnified(r *optionReader, common Common) Strategy {
 		baseShards:         int(min(r.integer("base_shard_count", 4, 1), maxShards)),
 		growth:             r.fraction("sstable_growth", 0.333),
 		flushBytesOverride: r.size("flush_size_override", 0),
-		maxInputs:          int(r.integer("max_sstables_to_compact", 0, 0)),
+		maxInputs:          int(r.integer("max_sstables_to_compact", 0, math.MinInt32)),
 	}
-	r.integer("expired_sstable_check_frequency_seconds", 600, 1)
+	r.integer(expiryChecks, 600, 1)
 	r.boolean("unsafe_aggressive_sstable_expiration", false)
 	r.choice("overlap_inclusion_method", "TRANSITIVE", "SINGLE", "NONE")
 	if u.targetBytes < units.MiB {
 		r.failf("target_sstable_size %s is not acceptable, size must be at least 1.000MiB",
 			r.options["target_sstable_size"])
 	}
-	if u.growth > 1 {
-		r.failf("sstable_growth %v must be between 0 and 1", u.growth)
-	}
+	r.isLoose = r.isLoose || r.options["flush_size_override"] != "" && u.flushBytesOverride < units.MiB ||
+		r.options["min_sstable_size"] != "" && float64(u.minBytes) >= float64(u.targetBytes)/math.Sqrt2
 	if u.maxInputs < 2 {
 		u.maxInputs = math.MaxInt
 	}
@@ -63,7 +62,7 @@ func readScaling(r *optionReader) []int {
 		text = "T4"
 	}
 	var scaling []int
-	for part := range strings.SplitSeq(text, ",") {
+	for part := range strings.SplitSeq(strings.TrimRight(text, ","), ",") {
 		part = strings.TrimSpace(part)
 		n, err := strconv.ParseInt(strings.TrimLeft(part, "TL"), 10, 16)
 		switch {

@@ -203,6 +203,11 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"option-wording", maps, "ALTER TABLE t WITH speculative_retry = 'MIN(1ms,2ms)';",
 			"ALTER TABLE t WITH speculative_retry = 'x';",
 		},
+		{
+			"loose-date", prelude + "CREATE TABLE t (k int PRIMARY KEY, m map<text, date>);",
+			`INSERT INTO t JSON '{"k": 1, "m": {"a": "2026-1-5"}}';`,
+			`INSERT INTO t JSON '{"k": 1, "m": {"2026-1-5": "2026-01-05"}}';`,
+		},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{

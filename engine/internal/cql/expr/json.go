@@ -87,6 +87,7 @@ func (e *Env) decodeRow(text []byte, table *schema.Table, first Ref) error {
 		ref := first + Ref(i)
 		switch e.bound[ref], err = column.Type.FromJSON(value); {
 		case err == nil:
+			e.noteLooseDates(column.Type, value)
 		case slices.Contains(fault.From(err).Subject, types.WhenUsed):
 			e.failWhenUsed(ref, err)
 		case refusal != nil:
@@ -156,6 +157,7 @@ func fromJSONFunction(s *callSite) (*function, error) {
 			if err != nil {
 				return nil, failure(err, "org.apache.cassandra.serializers.MarshalException: ")
 			}
+			e.noteLooseDates(s.want, decoded)
 			return v, nil
 		}}, nil
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,26 @@ func leniency(kind syntax.ConstantKind, text string, t *types.Type) difference.I
 		return difference.LooseDate
 	}
 	return ""
+}
+
+// noteLooseDates is for decoded JSON that has made a value of the type t.
+func (e *Env) noteLooseDates(t *types.Type, value any) {
+	switch value := value.(type) {
+	case string:
+		e.Differs = cmp.Or(leniency(syntax.String, value, t), e.Differs)
+	case []any:
+		for i := 0; i < len(value) && !t.IsScalar(); i++ {
+			e.noteLooseDates(t.ElementType(i), value[i])
+		}
+	case types.JSONObject:
+		for _, member := range value {
+			if t.Kind == types.KindMap {
+				e.noteLooseDates(t, []any{member.Key, member.Value})
+			} else if field := t.Field(member.Name()); field >= 0 {
+				e.noteLooseDates(t.Params[field], member.Value)
+			}
+		}
+	}
 }
 
 // isLooseDate knows that Cassandra wants a date alone in the form of ISO 8601, and no sign on a date with a time.

@@ -154,6 +154,9 @@ func isoToUnits(s string) string {
 	if !weeks && (strings.Trim(date, digits+"ymd") != "" || strings.Trim(clock, digits+"hms") != "") {
 		return ""
 	}
+	if date != strings.TrimRight(date, digits) {
+		return "" // A last number without a unit would run into the first number of the clock.
+	}
 	if date+clock == "" {
 		return "0s"
 	}

@@ -145,7 +145,7 @@ func (t *Type) parseFloat(s string) ([]byte, error) {
 	// Too large a number is infinity, as in Java.
 	f, err := strconv.ParseFloat(text, 8*t.size())
 	switch {
-	case err != nil && !errors.Is(err, strconv.ErrRange):
+	case err != nil && !errors.Is(err, strconv.ErrRange) || strings.Contains(text, "_"):
 		return nil, fault.Invalid.Errorf("Unable to make %s from '%s'", t, s).Hintf(numberHint)
 	case t == Float:
 		return FloatValue(float32(f)), nil

@@ -204,7 +204,7 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"ALTER TABLE t WITH speculative_retry = 'x';",
 		},
 		{
-			"loose-date", prelude + "CREATE TABLE t (k int PRIMARY KEY, m map<text, date>);",
+			"loose-date", prelude + "CREATE TABLE t (k int PRIMARY KEY, m map<text, timestamp>);",
 			`INSERT INTO t JSON '{"k": 1, "m": {"a": "2026-1-5"}}';`,
 			`INSERT INTO t JSON '{"k": 1, "m": {"2026-1-5": "2026-01-05"}}';`,
 		},

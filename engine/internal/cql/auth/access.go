@@ -11,6 +11,7 @@ import (
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/cql/syntax"
+	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/spelling"
 )
 
@@ -118,7 +119,9 @@ func (a *Access) holds(permission Permissions, resource Resource) bool {
 	}
 	for _, role := range a.inherited(a.user) {
 		for _, grant := range role.Grants {
-			if grant.Permissions&permission != 0 && resource.within(grant.Resource) {
+			// A grant on ALL KEYSPACES leaves out the system's.
+			if grant.Permissions&permission != 0 && resource.within(grant.Resource) &&
+				(grant.Resource != AllKeyspaces || !schema.IsSystem(resource.Keyspace)) {
 				return true
 			}
 		}

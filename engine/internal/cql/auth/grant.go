@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/syntax"
 	"ringside/engine/internal/data/schema"
@@ -15,8 +16,7 @@ import (
 func (c *Context) Grant(s *syntax.Grant) error {
 	resource, err := c.resolve(&s.Resource)
 	if err != nil {
-		_, unknown := c.find(s.Role, "Role %s doesn't exist")
-		return cmp.Or(unknown, err)
+		return err
 	}
 	applicable, class := resource.applicable()
 	permissions := Named(s.Permissions...) & applicable
@@ -24,14 +24,11 @@ func (c *Context) Grant(s *syntax.Grant) error {
 		return fault.Syntax.Errorf("Resource type %s does not support any of the requested permissions", class).
 			Hintf("On %s there are %s.", resource, applicable).At(s.Resource.Offset())
 	}
-	// Nobody can hand on more than they hold.
-	for _, name := range append([]string{"AUTHORIZE"}, permissions.Names()...) {
-		if err := c.Check(Named(name), resource); err != nil {
-			return err
-		}
+	if err := c.checkGrantor(permissions, resource); err != nil {
+		return err
 	}
 	role, err := c.find(s.Role, "Role %s doesn't exist")
-	if err != nil {
+	if err := cmp.Or(err, c.checkExists(resource, "Resource ", s.Resource.Offset())); err != nil {
 		return err
 	}
 	isSystem := schema.IsSystem(resource.Keyspace) && !slices.Contains(schema.VirtualKeyspaces, resource.Keyspace)
@@ -52,41 +49,55 @@ func (c *Context) Grant(s *syntax.Grant) error {
 	return nil
 }
 
-// resolve turns a resource as written into one that exists.
+// checkGrantor lets nobody hand on more than they hold.
+func (c *Context) checkGrantor(permissions Permissions, resource Resource) error {
+	if err := c.Check(Authorize, resource); err != nil {
+		return err
+	}
+	lacking := slices.DeleteFunc(permissions.Names(), func(name string) bool { return c.holds(Named(name), resource) })
+	if len(lacking) == 0 {
+		return nil
+	}
+	refusal := fault.From(c.Check(Named(lacking[0]), resource))
+	if len(lacking) > 1 {
+		refusal = refusal.Unlike(difference.SeveralMistakes) // Cassandra names one of them by chance.
+	}
+	return refusal
+}
+
+// resolve gives a resource as written its keyspace.
 func (c *Context) resolve(written *syntax.Resource) (Resource, error) {
 	resource := Resource{
 		Kind: written.Kind, Keyspace: strings.Clone(written.Name.Keyspace), Name: strings.Clone(written.Name.Name),
 	}
-	missing := func(what any, hint string) error {
-		return fault.Invalid.Errorf("Resource %s doesn't exist", what).Hintf("%s", hint).At(written.Offset())
-	}
 	switch written.Kind {
 	case syntax.FunctionResource:
-		return resource, missing("<function "+written.Name.String()+">",
-			"User-defined functions are turned off, so there are none.")
+		return resource, fault.Invalid.Errorf("Resource <function %s> doesn't exist", written.Name).
+			Hintf("User-defined functions are turned off, so there are none.").At(written.Offset())
 	case syntax.MBeanResource:
 		return resource, fault.NotSimulated.Errorf("JMX beans are not simulated").
 			Hintf("Grant permissions on keyspaces, tables and roles.").At(written.Offset())
-	case syntax.RoleResource:
-		_, err := c.find(syntax.Ident{Pos: written.Pos, Name: resource.Name}, "Resource <role %s> doesn't exist")
-		return resource, err
 	case syntax.TableResource:
-		if resource.Keyspace == "" && c.Keyspace == "" {
+		if resource.Keyspace = cmp.Or(resource.Keyspace, c.Keyspace); resource.Keyspace == "" {
 			return resource, schema.NoKeyspace().At(written.Offset())
 		}
-		if resource.Keyspace == "" {
-			resource.Keyspace = c.Keyspace
-		}
-	}
-	if resource.Keyspace == "" {
-		return resource, nil
-	}
-	keyspace := c.Lookup(resource.Keyspace)
-	switch {
-	case keyspace == nil:
-		return resource, missing(resource, "DESCRIBE KEYSPACES lists the keyspaces.")
-	case resource.Kind == syntax.TableResource && keyspace.Table(resource.Name) == nil:
-		return resource, missing(resource, keyspace.TableHint(resource.Name))
 	}
 	return resource, nil
+}
+
+// checkExists starts its refusal with the prefix.
+func (c *Context) checkExists(resource Resource, prefix string, offset int) error {
+	if resource.Kind == syntax.RoleResource {
+		_, err := c.find(syntax.Ident{Pos: syntax.Pos(offset), Name: resource.Name}, prefix+"<role %s> doesn't exist")
+		return err
+	}
+	missing := fault.Invalid.Errorf("%s%s doesn't exist", prefix, resource).At(offset)
+	switch keyspace := c.Lookup(resource.Keyspace); {
+	case resource.Keyspace == "":
+	case keyspace == nil:
+		return missing.Hintf("DESCRIBE KEYSPACES lists the keyspaces.")
+	case resource.Kind == syntax.TableResource && keyspace.Table(resource.Name) == nil:
+		return missing.Hintf("%s", keyspace.TableHint(resource.Name))
+	}
+	return nil
 }

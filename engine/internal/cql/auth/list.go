@@ -71,10 +71,10 @@ func (c *Context) visibleRoles(s *syntax.ListRoles) ([]*Role, error) {
 		return nil, err
 	}
 	if !seesAll && !c.inherits(c.user, of.Name) {
-		return nil, notYours("roles granted to " + of.Name)
+		return nil, notYours("roles granted to " + of.Name + " ")
 	}
 	roles := c.inheritedByName(of.Name)
-	if s.NoRecursive {
+	if s.NoRecursive || s.Users {
 		roles = slices.DeleteFunc(roles, func(r *Role) bool {
 			return r != role && !slices.Contains(role.MemberOf, r.Name)
 		})
@@ -93,6 +93,9 @@ func (c *Context) ListPermissions(s *syntax.ListPermissions) (*expr.Result, erro
 	matches := func(Resource) bool { return true }
 	if s.Resource != nil {
 		resource, err := c.resolve(s.Resource)
+		if err == nil {
+			err = c.checkExists(resource, "", s.Resource.Offset())
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -174,7 +174,7 @@ func (c *Context) GrantRole(s *syntax.GrantRole) error {
 	switch {
 	case err != nil:
 		return err
-	case s.Revoke && !slices.Contains(member.MemberOf, parent.Name):
+	case s.Revoke && member != parent && !slices.Contains(member.MemberOf, parent.Name):
 		return fault.Invalid.Errorf("%s is not a member of %s", member.Name, parent.Name).
 			Hintf("LIST ROLES OF %s NORECURSIVE shows what it was granted.", s.Grantee)
 	case s.Revoke:

@@ -142,7 +142,7 @@ func setOption(table *schema.Table, p property) (err error) {
 	case "auto_repair":
 		_, err = p.entries("{}")
 		err = cmp.Or[error](err, misconfigured(p.offset(), "auto_repair option is not supported unless auto-repair is "+
-			"enabled with -Dcassandra.autorepair.enable=true").Hintf("It is off on a stock server. Use nodetool repair."))
+			"enabled with -Dcassandra.autorepair.enable=true").Hintf("Use nodetool repair."))
 	default:
 		err = unknownProperty(*p.Property, optionNames)
 	}

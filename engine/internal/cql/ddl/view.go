@@ -14,6 +14,10 @@ import (
 )
 
 func (c *Change) createView(s *syntax.CreateView) error {
+	if s.CompactStorage {
+		return fault.Syntax.Errorf("COMPACT STORAGE tables are not allowed starting with version 4.0").
+			Hintf("Leave it out.").At(s.Offset())
+	}
 	baseName := s.Base
 	baseName.Keyspace = cmp.Or(s.View.Keyspace, c.Keyspace)
 	if s.Base.Keyspace != "" && baseName.Keyspace != "" && s.Base.Keyspace != baseName.Keyspace {
@@ -73,11 +77,11 @@ func buildView(base *schema.Table, s *syntax.CreateView) (*schema.Table, error) 
 		return nil, err
 	}
 	if err := checkViewWhere(view, base, s); err != nil {
+		// Cassandra first checks the conditions as those of a SELECT, which can have mistakes of their own.
+		if slices.ContainsFunc(s.Where, func(r syntax.Relation) bool { return r.Op != syntax.IsNotNull }) {
+			err = fault.From(err).Unlike(difference.ViewWording)
+		}
 		return nil, err
-	}
-	if s.CompactStorage {
-		return nil, fault.Syntax.Errorf("COMPACT STORAGE tables are not allowed starting with version 4.0").
-			Hintf("Leave it out.").At(s.Offset())
 	}
 	if err := setFirstOptions(view, s.Properties); err != nil {
 		return nil, err

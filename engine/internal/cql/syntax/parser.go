@@ -212,7 +212,8 @@ func (p *parser) name(role string) Name {
 func (p *parser) table() Name {
 	if p.tok.kind == '?' {
 		p.stop(fault.Syntax.Errorf("Bind variables cannot be used for table names").
-			Hintf("A marker stands for a value. Write the table's name in the statement."))
+			Hintf("A marker stands for a value. Write the table's name in the statement.").
+			Unlike(difference.SyntaxWording))
 	}
 	return p.name("a table name")
 }

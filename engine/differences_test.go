@@ -82,6 +82,11 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 				"INSERT INTO t (k, v) VALUES (1, 1.00);",
 			"SELECT * FROM t WHERE v = 1.0;", "SELECT * FROM t WHERE v = 1.00; SELECT * FROM t WHERE v = 2;",
 		},
+		{
+			"index-choice", prelude + "CREATE TABLE t (k int PRIMARY KEY, v decimal, a int, b int);\n" + index +
+				"CREATE INDEX ON t (a); CREATE INDEX ON t (b);",
+			"SELECT * FROM t WHERE v = 1.0 AND a = 1 ALLOW FILTERING;", filter,
+		},
 		{"schema-word", prelude, "DROP SCHEMA IF EXISTS old;", "DROP KEYSPACE IF EXISTS old;"},
 		{
 			"repeated-key", maps,

@@ -6,7 +6,6 @@ import (
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/cluster"
 	"ringside/engine/internal/data/schema"
-	"ringside/engine/internal/data/types"
 )
 
 // noteChangedTables finds the tables that a real server would treat in another way after this change of the schema.
@@ -37,15 +36,8 @@ func (c *call) noteChangedTable(old, table *schema.Table, changesType bool) {
 	case hasRows && addsIndex:
 		c.Request.Differs(difference.IndexBuild)
 	}
+	hasEqualForms := func(column *schema.Column) bool { return column.Type.HasEqualForms() }
 	if hasRows && (table.HasCounters() || slices.ContainsFunc(table.Clustering, hasEqualForms)) {
 		c.Request.Differs(difference.SchemaFlush)
 	}
-}
-
-// hasEqualForms reports whether equal values can have different bytes, as 0 and 0.00 do. Any byte but 0 is true.
-func hasEqualForms(column *schema.Column) bool {
-	return column.Type.Find(func(t *types.Type) bool {
-		return t == types.Decimal || t == types.VarInt || t == types.Boolean || t.Kind == types.KindTuple ||
-			t.Kind == types.KindUDT
-	}) != nil
 }

@@ -47,6 +47,7 @@ const (
 	BareCalculation   ID = "bare-calculation"
 	SeveralMistakes   ID = "another-mistake-first"
 	ChainedRename     ID = "chained-rename"
+	IndexChoice       ID = "index-choice"
 	BareOption        ID = "bare-option"
 	ViewWording       ID = "view-wording"
 	LooseDate         ID = "loose-date"

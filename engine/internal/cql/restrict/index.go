@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/syntax"
@@ -148,12 +149,27 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 	}
 	if first >= 0 { // Cassandra prefers a legacy index to all storage-attached ones.
 		filter[first].Index, filter[first].MetOtherForm = legacy[first], new(bool)
+		if choiceMatters(filter, legacy) {
+			env.Differs = difference.IndexChoice
+		}
 		if isTooLong(filter[first].Value) {
-			return nil, fault.Invalid.Errorf("Index expression values may not be larger than 64K").
+			return nil, fault.Invalid.Errorf("Index expression values may not be larger than 64K").Unlike(env.Differs).
 				Hintf("A legacy index cannot hold so long a value. Index a hash of it.").At(w.Offset)
 		}
 	}
 	return filter, nil
+}
+
+// choiceMatters reports whether several legacy indexes could answer, and one of them in another way than a filter does.
+func choiceMatters(filter []read.Condition, legacy []*schema.Index) bool {
+	candidates, isUnusual := 0, false
+	for i, index := range legacy {
+		if index != nil {
+			candidates++
+			isUnusual = isUnusual || isTooLong(filter[i].Value) || filter[i].Column.Type.HasEqualForms()
+		}
+	}
+	return candidates > 1 && isUnusual
 }
 
 // inOrderOfTesting is Cassandra's order: the key's columns, and then the others by name, static or not. On one column,

@@ -11,6 +11,13 @@ func (t *Type) IsCollection() bool { return t.Kind >= KindList && t.Kind <= Kind
 // IsFloatVector reports whether t is a vector that can be searched and compared by similarity.
 func (t *Type) IsFloatVector() bool { return t.Kind == KindVector && t.Params[0] == Float }
 
+// HasEqualForms reports whether equal values can have different bytes, as 0 and 0.00 do. Any byte but 0 is true.
+func (t *Type) HasEqualForms() bool {
+	return t.Find(func(t *Type) bool {
+		return t == Decimal || t == VarInt || t == Boolean || t.Kind == KindTuple || t.Kind == KindUDT
+	}) != nil
+}
+
 // IsText reports whether the type is text or ascii.
 func (t *Type) IsText() bool { return t.Kind == KindText || t.Kind == KindASCII }
 

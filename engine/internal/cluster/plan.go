@@ -114,7 +114,8 @@ func (p *plan) unavailable(coordinator *Node, short demand, have int) error {
 	if p.level == EachQuorum && short.dc != "" {
 		refusal.Shortfall.Received = 0 // Cassandra tells a driver this, however many are alive.
 	}
-	return refusal.Hintf("%s needs %s%s, but %s. The request was not sent to those replicas.",
+	return refusal.Hintf("%s needs %s%s, but %s. "+
+		"The coordinator checks this first, so it did not send the request to the live replicas either.",
 		p.level, event.Count(short.count, "replica"), where, cause)
 }
 

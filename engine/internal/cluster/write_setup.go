@@ -116,7 +116,8 @@ func (r *Request) beforeRefusal(level Consistency, writes []partitionWrite) (sen
 	}
 	if len(sent) > 0 {
 		fault.From(refusal).Hint += fmt.Sprintf(
-			" The statement is not atomic, and %d of its %d writes had been sent by then.", len(sent), len(writes))
+			" But the statement is not atomic. It has %d writes, and had already sent %d to other partitions.",
+			len(writes), len(sent))
 		if sent[0].Table.HasCounters() {
 			fault.From(refusal).Hint += " A retry would count those increments twice."
 		}

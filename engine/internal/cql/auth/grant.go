@@ -94,6 +94,9 @@ func (c *Context) checkExists(resource Resource, prefix string, offset int) erro
 	missing := fault.Invalid.Errorf("%s%s doesn't exist", prefix, resource).At(offset)
 	switch keyspace := c.Lookup(resource.Keyspace); {
 	case resource.Keyspace == "":
+	case resource.Kind == syntax.TableResource && keyspace != nil && keyspace.Table(resource.Name) == nil &&
+		c.Lookup(resource.Name) != nil:
+		return missing.Hintf("A name alone means a table. For the keyspace, write ON KEYSPACE %s.", resource.Name)
 	case keyspace == nil:
 		return missing.Hintf("DESCRIBE KEYSPACES lists the keyspaces.")
 	case resource.Kind == syntax.TableResource && keyspace.Table(resource.Name) == nil:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ringside/engine/internal/base/difference"
+	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/cql/auth"
 	"ringside/engine/internal/cql/expr"
 	"ringside/engine/internal/cql/syntax"
@@ -24,6 +25,8 @@ type alteration struct {
 	keyspace *schema.Keyspace
 	table    *schema.Table
 	views    []*schema.Table
+	// stored is the table as it stays if the statement fails, so hints describe this one.
+	stored *schema.Table
 }
 
 func (c *Change) alterTable(s *syntax.AlterTable) error {
@@ -43,7 +46,7 @@ func (c *Change) alterTable(s *syntax.AlterTable) error {
 			"Cannot use ALTER TABLE on a materialized view; use ALTER MATERIALIZED VIEW instead").
 			Hintf("A view's columns follow those of its base table, %s.", table.View.Base)
 	}
-	a := alteration{Change: c, AlterTable: s, keyspace: keyspace, table: table.Copy()}
+	a := alteration{Change: c, AlterTable: s, keyspace: keyspace, table: table.Copy(), stored: table}
 	for _, view := range keyspace.Views(table) {
 		a.views = append(a.views, view.Copy())
 	}
@@ -67,8 +70,7 @@ func (a *alteration) apply() error {
 	case syntax.AlterDrop:
 		return each(a.Columns, a.dropColumn)
 	case syntax.AlterRename:
-		a.noteChainedRenames()
-		return each(a.Renames, a.rename)
+		return a.renameAll()
 	case syntax.AlterOptions:
 		return a.setOptions()
 	case syntax.AlterMask:
@@ -93,8 +95,11 @@ func (a *alteration) add(declared syntax.ColumnDef) error {
 		if a.IfColumn {
 			return nil
 		}
-		return invalid(at, "Column with name '%s' already exists", column.Name).
-			Hintf("It has the type %s. ADD IF NOT EXISTS would leave it as it is.", existing.Type)
+		refusal := invalid(at, "Column with name '%s' already exists", column.Name)
+		if a.stored.Column(column.Name) == nil {
+			return refusal.Hintf("This statement adds it twice. Name it once.")
+		}
+		return refusal.Hintf("It has the type %s. ADD IF NOT EXISTS would leave it as it is.", existing.Type)
 	}
 	if err := checkStatic(table, &column, at); err != nil {
 		return err
@@ -165,11 +170,11 @@ func (a *alteration) dropColumn(declared syntax.ColumnDef) error {
 	name, at := declared.Name.Name, declared.Name.Offset()
 	column := a.table.Column(name)
 	switch {
-	case column == nil && (a.IfColumn || a.keyspace.Table(a.table.Name).Column(name) != nil): // It may be named twice.
+	case column == nil && (a.IfColumn || a.stored.Column(name) != nil): // It may be named twice.
 		return nil
 	case column == nil:
 		return invalid(at, "Column %s was not found in table '%s'", name, a.table.QuotedName()).
-			Hintf("%s", a.table.ColumnHint(name))
+			Hintf("%s", a.stored.ColumnHint(name))
 	case column.IsKey():
 		return invalid(at, "Cannot drop PRIMARY KEY column %s", name).Hintf(keyIsFixedHint)
 	case column.Type.Kind == types.KindUDT && column.Type.MultiCell():
@@ -210,15 +215,20 @@ func (a *alteration) checkUnindexed(column *schema.Column, refusal string, at in
 		refusal, column.Name, strings.Join(names, ", ")).Hintf("First DROP INDEX %s.", spelling.QuoteName(names[0]))
 }
 
-func (a *alteration) noteChainedRenames() {
+func (a *alteration) renameAll() error {
+	err := each(a.Renames, a.rename)
 	named := map[string]bool{}
 	for _, r := range a.Renames {
 		if named[r.From.Name] || named[r.To.Name] {
 			a.Differences = append(a.Differences, difference.ChainedRename)
-			return
+			if err != nil { // A second mistake may only follow from the first, so it gets no note.
+				return fault.From(err).Unlike(difference.ChainedRename)
+			}
+			break
 		}
 		named[r.From.Name], named[r.To.Name] = true, true
 	}
+	return err
 }
 
 func (a *alteration) rename(r syntax.Rename) error {
@@ -226,7 +236,7 @@ func (a *alteration) rename(r syntax.Rename) error {
 	column := a.table.Column(from)
 	switch {
 	case column == nil: // Cassandra 5.0 ignores IF EXISTS here.
-		return expr.UndefinedColumn(a.table, from, at)
+		return expr.UndefinedColumn(a.stored, from, at)
 	case !column.IsKey():
 		return invalid(at, "Cannot rename non PRIMARY KEY column %s", from).
 			Hintf("SSTables store this column under its name, and are never edited. " +
@@ -234,7 +244,8 @@ func (a *alteration) rename(r syntax.Rename) error {
 	case a.table.Column(to) != nil:
 		return invalid(r.To.Offset(),
 			"Cannot rename column %s to %s in table '%s'; another column with that name already exists",
-			from, to, a.table.QuotedName()).Hintf("Choose a name that is free.")
+			from, to, a.table.QuotedName()).
+			Hintf("Choose a name that is free. To swap two names, first give one column a third name.")
 	}
 	if err := a.checkUnindexed(column, "Can't rename", at); err != nil {
 		return err
@@ -267,10 +278,10 @@ func renameIn(where syntax.Where, from, to string) syntax.Where {
 }
 
 func (a *alteration) setOptions() error {
+	a.noteCompaction(a.Properties)
 	if err := alterOptions(a.table, a.Properties); err != nil {
 		return err
 	}
-	a.noteCompaction(a.table, a.Properties)
 	if len(a.views) > 0 && a.table.Options.GCGraceSeconds == 0 {
 		return noGrace(propertyOffset(a.Properties, "gc_grace_seconds"),
 			"Cannot alter gc_grace_seconds of the base table of a materialized view to 0")

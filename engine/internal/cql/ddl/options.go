@@ -45,19 +45,20 @@ func (c *Change) noteUnusedOptions(properties []syntax.Property) {
 	}
 }
 
-// noteCompaction is for a statement that has set a table's options.
-func (c *Change) noteCompaction(table *schema.Table, properties []syntax.Property) {
-	if propertyOffset(properties, "compaction") == fault.NoOffset {
+// noteCompaction finds the compaction options that a real server would refuse.
+func (c *Change) noteCompaction(properties []syntax.Property) {
+	i := slices.IndexFunc(properties, func(p syntax.Property) bool { return p.Name.Name == "compaction" })
+	if i < 0 {
 		return
 	}
-	options := table.Options.Compaction
+	options, _ := property{&properties[i]}.entries("") // Setting the options reports a mistake.
 	if strings.EqualFold(options["unsafe_aggressive_sstable_expiration"], "true") {
 		c.Differences = append(c.Differences, difference.AggressiveExpiry)
 	}
 	if strategy, err := compaction.Parse(options); err == nil && strategy.Common().IsLoose {
 		c.Differences = append(c.Differences, difference.LooseOption)
 	}
-	if units := options["compaction_window_unit"] + options["timestamp_resolution"]; units != strings.ToUpper(units) {
+	if compaction.HasSmallUnit(options) {
 		c.Differences = append(c.Differences, difference.SmallUnit)
 	}
 }

@@ -45,6 +45,10 @@ func (c *compiler) accessType(term syntax.Term) (*types.Type, error) {
 	default:
 		return t.Params[len(t.Params)-1], nil
 	}
+	if call, isStamp := c.stampCall(of); isStamp {
+		return nil, refusal.Hintf("Name the element inside the call, as in %s(m['key']).", call.Function.Name).
+			At(term.Offset())
+	}
 	return nil, refusal.Hintf("Only sets and maps are stored by key. Select the whole of %s.",
 		c.label(of)).At(term.Offset())
 }

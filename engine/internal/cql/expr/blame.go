@@ -20,6 +20,10 @@ func (c *compiler) blame(whole syntax.Term, err error) error {
 	}
 	if refusal.Class == fault.Invalid && refusal.Differs == "" &&
 		(c.isCheckedInAnotherOrder(whole) || c.selection == nil && c.hasFailedInnerCall(whole)) {
+		// Advice on the type of an argument would hide the real mistake.
+		c.scope.Differences = slices.DeleteFunc(c.scope.Differences, func(id difference.ID) bool {
+			return id == difference.UntypedArgument
+		})
 		return refusal.Unlike(difference.NestedWording)
 	}
 	return refusal

@@ -63,7 +63,7 @@ func collectionFunction(s *callSite) (*function, error) {
 	if err != nil {
 		return nil, err
 	}
-	setOrList := t.Kind == types.KindSet || t.Kind == types.KindList
+	setOrList := isSetOrList(t)
 	switch s.name {
 	case "collection_count":
 		if !t.IsCollection() {

@@ -14,6 +14,9 @@ import (
 const jsonHint = `Write JSON in this form: '{"id": 1, "name": "Ana"}'. Names and texts need straight double quotes. ` +
 	`Write a backslash twice, a line break as \n, no comma before } or ], and no zero before a number.`
 
+const jsonValueHint = `Write the JSON inside single quotes, and a text inside it in double quotes: ` +
+	`from_json('"Ana"') or from_json('["a", "b"]').`
+
 // JSONRow prepares the argument of INSERT JSON. From first on, there is one Ref for each of the table's columns. A
 // column that the text leaves out is null, or unset if defaultUnset is given.
 func (s *Scope) JSONRow(term syntax.Term, defaultUnset bool) (first Ref, err error) {
@@ -91,7 +94,7 @@ func (e *Env) decodeRow(text []byte, table *schema.Table, first Ref) error {
 		case slices.Contains(fault.From(err).Subject, types.WhenUsed):
 			e.failWhenUsed(ref, err)
 		case refusal != nil:
-			return refusal.Unlike(difference.JSONWording) // Cassandra checks the columns in the order of a hash table.
+			return refusal.Unlike(difference.SeveralMistakes)
 		default:
 			refusal = reword(err, "Error decoding JSON value for %s: %s", column.Name)
 		}
@@ -141,7 +144,7 @@ func fromJSONFunction(s *callSite) (*function, error) {
 		return nil, err
 	}
 	if err := s.checkFixedTypes("text"); err != nil {
-		return nil, err
+		return nil, fault.From(err).Hintf(jsonValueHint)
 	}
 	if s.want == nil {
 		return nil, fault.Invalid.Errorf("%s() cannot be used in the selection clause of a SELECT statement", s.name).
@@ -151,7 +154,8 @@ func fromJSONFunction(s *callSite) (*function, error) {
 		run: func(e *Env, args [][]byte) ([]byte, error) {
 			decoded, err := e.decodeJSON(args[0])
 			if err != nil {
-				return nil, failure(fault.From(err).Hintf(jsonHint), "Could not decode JSON string '%s': ", args[0])
+				return nil, failure(fault.From(err).Hintf(jsonValueHint),
+					"Could not decode JSON string '%s': ", args[0])
 			}
 			v, err := s.want.FromJSON(decoded)
 			if err != nil {

@@ -132,8 +132,13 @@ func (c *compiler) overloadHint(call syntax.Term, overloads []*function) string 
 	if slices.ContainsFunc(given, (*types.Type).IsText) {
 		hint += " CQL never turns text into a number or a time."
 	}
+	if name, _ := callParts(call); factoryFor("collection_"+name) != nil && slices.ContainsFunc(given, isSetOrList) {
+		hint += " For the elements of one row's collection, use collection_" + name + "."
+	}
 	return hint
 }
+
+func isSetOrList(t *types.Type) bool { return t.Kind == types.KindSet || t.Kind == types.KindList }
 
 func signatures(overloads []*function) string {
 	texts := make([]string, len(overloads))

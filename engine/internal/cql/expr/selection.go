@@ -153,7 +153,7 @@ func (s *Selection) prepare(scope *Scope, term syntax.Term) (ResultColumn, outpu
 			_, _, first := s.prepare(scope, of)
 			err = cmp.Or(first, err)
 		}
-		c.earlyFault = nil
+		c.earlyFault = nil // Cassandra tests no literal before it knows the type.
 		return ResultColumn{}, output{}, c.blame(term, err)
 	}
 	name := c.header(term)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -154,6 +155,9 @@ func (p *parser) literalHint() string {
 		return "Dates and times go in single quotes, as in '2026-08-29' or '2026-08-29 12:00:00'."
 	case p.nearBrokenUUID():
 		return "A uuid has 32 hex digits (0-9, a-f) in groups of 8-4-4-4-12, and no quotes."
+	case p.prev.kind == tokenDuration && p.tok.kind == tokenWord,
+		p.prev.kind == tokenFloat && slices.Contains([]string{"y", "mo", "w", "d", "h", "m", "s"}, p.text(p.tok)):
+		return "A duration has whole numbers and the units y, mo, w, d, h, m, s, ms, us and ns, as in 1h30m."
 	case p.prev.kind == tokenString && isWordByte(p.src[p.tok.start]):
 		return "The quote before this word ended the text. Inside text, write an apostrophe twice: 'it''s'."
 	case p.prev.kind == tokenWord && p.src[p.tok.start] == '-' && p.verb() != "SELECT":

@@ -2,6 +2,7 @@ package compaction
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -18,6 +19,8 @@ type optionReader struct {
 	options map[string]string
 	known   []string
 	err     *fault.Error
+	// hint goes with the next fault. Reading an option sets it.
+	hint string
 	// isLoose is set by a value that Cassandra refuses, and that is accepted here.
 	isLoose bool
 }
@@ -26,7 +29,7 @@ func (r *optionReader) failf(format string, args ...any) { r.failUnlikef("", for
 
 func (r *optionReader) failUnlikef(id difference.ID, format string, args ...any) {
 	if r.err == nil {
-		r.err = fault.Configuration.Errorf(format, args...).Unlike(id)
+		r.err = fault.Configuration.Errorf(format, args...).Hintf("%s", r.hint).Unlike(id)
 	} else {
 		r.err.Differs = cmp.Or(r.err.Differs, difference.SeveralMistakes)
 	}
@@ -44,6 +47,7 @@ func (r *optionReader) integer(name string, fallback, least int64) int64 {
 	if !given {
 		return fallback
 	}
+	r.hint = fmt.Sprintf("Give a whole number without a unit. The default is %d.", fallback)
 	bits := 32
 	if slices.Contains([]string{"min_sstable_size", "tombstone_compaction_interval", expiryChecks}, name) {
 		bits = 64
@@ -86,6 +90,7 @@ func (r *optionReader) fraction(name string, fallback float64) float64 {
 	if !given {
 		return fallback
 	}
+	r.hint = fmt.Sprintf("Give a number. The default is %v.", fallback)
 	switch n, err := spelling.ParseDouble(text); {
 	case math.IsNaN(n):
 		r.failUnlikef(difference.StrictOption, "%s is not a parsable float for %s", text, name)
@@ -112,6 +117,7 @@ func (r *optionReader) size(name string, fallback int64) int64 {
 	if !given {
 		return fallback
 	}
+	r.hint = "Write a size with the unit KiB, MiB or GiB, such as '160MiB'."
 	bytes, ok := units.ParseSize(text)
 	switch hasUnit := strings.HasSuffix(text, "B"); {
 	case ok && (hasUnit || bytes > 0 || name != "target_sstable_size"):
@@ -133,6 +139,7 @@ func (r *optionReader) boolean(name string, fallback bool) bool {
 		return fallback
 	}
 	if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
+		r.hint = "Write true or false."
 		const format = "'%s' should be either 'true' or 'false', not '%s'"
 		switch name {
 		case "enabled":
@@ -155,6 +162,7 @@ func (r *optionReader) boolean(name string, fallback bool) bool {
 func (r *optionReader) choice(name string, choices ...string) int {
 	text, given := r.text(name)
 	i := slices.Index(choices, strings.ToUpper(text))
+	r.hint = "The choices are " + strings.Join(choices, ", ") + "."
 	switch {
 	case !given || i >= 0:
 	case name == "provide_overlapping_tombstones":

@@ -1,6 +1,7 @@
 package compaction
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -54,17 +55,27 @@ func Parse(options map[string]string) (Strategy, error) {
 		return slices.Contains(r.known, name)
 	})
 	if len(unknown) > 0 {
+		r.hint = fmt.Sprintf("%s%s takes %s.", suggest.Phrase(unknown[0], r.known), class,
+			strings.Join(r.known[1:], ", "))
 		r.failf("Properties specified [%s] are not understood by %s", strings.Join(unknown, ", "), class)
-		r.err.Hint = suggest.Phrase(unknown[0], r.known)
 	}
 	if len(unknown) > 1 {
 		r.err.Differs = difference.SeveralMistakes
 	}
 	if r.err != nil {
-		return nil, r.err.Hintf("%s%s takes %s.", r.err.Hint, class, strings.Join(r.known[1:], ", "))
+		return nil, r.err
 	}
 	strategy.Common().IsLoose = r.isLoose
 	return strategy, nil
+}
+
+// HasSmallUnit reports whether a unit of time is valid only if it is written in capital letters.
+func HasSmallUnit(options map[string]string) bool {
+	isSmall := func(text string, choices []string) bool {
+		return !slices.Contains(choices, text) && slices.Contains(choices, strings.ToUpper(text))
+	}
+	return isSmall(options["compaction_window_unit"], windowUnits) ||
+		isSmall(options["timestamp_resolution"], resolutions)
 }
 
 // IsCommonOption reports whether a name is among the options that are not particular to one strategy.
@@ -108,6 +119,7 @@ func readCommon(r *optionReader, thresholds bool) Common {
 		return c
 	}
 	c.minThreshold, c.maxThreshold = int(r.integer("min_threshold", 4, 0)), int(r.integer("max_threshold", 32, 0))
+	r.hint = "The thresholds are the least and the most SSTables in one compaction. The defaults are 4 and 32."
 	switch {
 	case c.minThreshold == 0 || c.maxThreshold == 0:
 		r.failf("Disabling compaction by setting compaction thresholds to 0 has been removed, " +

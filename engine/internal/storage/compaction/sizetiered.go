@@ -26,6 +26,7 @@ func readSizeTiered(r *optionReader, common Common) *sizeTiered {
 		minSSTableBytes: r.integer("min_sstable_size", 50*units.MiB, 0),
 	}
 	if s.bucketHigh <= s.bucketLow {
+		r.hint = "The defaults are 0.5 for bucket_low and 1.5 for bucket_high."
 		r.failf("bucket_high value (%s) is less than or equal to the bucket_low value (%s)",
 			types.Double.Plain(types.DoubleValue(s.bucketHigh)), types.Double.Plain(types.DoubleValue(s.bucketLow)))
 	}

@@ -17,9 +17,14 @@ type timeWindow struct {
 	rewritesTombstones            bool
 }
 
+var (
+	windowUnits = []string{"DAYS", "HOURS", "MINUTES"}
+	resolutions = []string{"MICROSECONDS", "MILLISECONDS", "SECONDS", "NANOSECONDS"}
+)
+
 func newTimeWindow(r *optionReader, common Common) Strategy {
-	unit := []int64{86400, 3600, 60}[r.choice("compaction_window_unit", "DAYS", "HOURS", "MINUTES")]
-	resolution := r.choice("timestamp_resolution", "MICROSECONDS", "MILLISECONDS", "SECONDS", "NANOSECONDS")
+	unit := []int64{86400, 3600, 60}[r.choice("compaction_window_unit", windowUnits...)]
+	resolution := r.choice("timestamp_resolution", resolutions...)
 	r.integer(expiryChecks, 600, 0)
 	r.boolean("unsafe_aggressive_sstable_expiration", false)
 	return &timeWindow{

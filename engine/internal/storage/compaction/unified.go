@@ -45,6 +45,7 @@ func newUnified(r *optionReader, common Common) Strategy {
 	r.boolean("unsafe_aggressive_sstable_expiration", false)
 	r.choice("overlap_inclusion_method", "TRANSITIVE", "SINGLE", "NONE")
 	if u.targetBytes < units.MiB {
+		r.hint = "The default is '1GiB'."
 		r.failf("target_sstable_size %s is not acceptable, size must be at least 1.000MiB",
 			r.options["target_sstable_size"])
 	}
@@ -61,6 +62,7 @@ func readScaling(r *optionReader) []int {
 	if !given {
 		text = "T4"
 	}
+	r.hint = "T4 is like size-tiered compaction with 4 SSTables, and L10 is like leveled compaction."
 	var scaling []int
 	for part := range strings.SplitSeq(strings.TrimRight(text, ","), ",") {
 		part = strings.TrimSpace(part)

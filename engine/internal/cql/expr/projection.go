@@ -115,8 +115,8 @@ func (p *Projection) emit() ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !IsUnset(value) {
-			values[i] = value
+		if values[i] = value; IsUnset(value) {
+			values[i] = []byte{} // Cassandra sends it as an empty value.
 		}
 		size := s.selected[i].Type.PrintedBytes(values[i])
 		if s.json {

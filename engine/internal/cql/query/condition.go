@@ -196,6 +196,9 @@ func (c *condition) prepareKey(scope *expr.Scope, relation *syntax.Relation) (er
 // holds tests a live row, which is nil if there is none.
 func (c *condition) holds(env *expr.Env, r *row.Row) bool {
 	actual, key, values := r.Value(c.column), env.Value(c.key), c.values.Append(env.Scratch(), env)
+	if expr.IsUnset(key) {
+		key = []byte{} // Cassandra takes an unset key or value as an empty one.
+	}
 	if key != nil {
 		actual = c.element(actual, key)
 	}
@@ -204,7 +207,7 @@ func (c *condition) holds(env *expr.Env, r *row.Row) bool {
 		if c.op == syntax.ContainsKey {
 			test.Operator = read.ContainsKey
 		}
-		if !expr.IsUnset(values[0]) { // Cassandra takes an unset value as an empty one.
+		if !expr.IsUnset(values[0]) {
 			test.Value = values[0]
 		}
 		return test.Holds(actual)

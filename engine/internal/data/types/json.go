@@ -240,16 +240,13 @@ func (t *Type) fromJSONArray(items []any) ([]byte, error) {
 			t.Dimension, len(items), javaText(items)).
 			Hintf("Every value of a vector has the same length.")
 	}
-	elements := make([][]byte, len(items))
+	elements, hasGap := make([][]byte, len(items)), false
 	for i, item := range items {
 		var err error
 		if elements[i], err = t.ElementType(i).FromJSON(item); err != nil {
 			return nil, err
 		}
-		if t.Kind == KindVector && item == "" && len(elements[i]) == 0 && !t.Params[0].IsText() {
-			return nil, fault.Invalid.Errorf("null is not supported inside vectors").About(NotAboutJSON, WhenUsed).
-				Hintf("Give every element a value.")
-		}
+		hasGap = hasGap || item == "" && len(elements[i]) == 0
 		if item == nil && t.Kind != KindTuple {
 			what := [...]string{
 				KindList: "element in list", KindSet: "element in set",
@@ -258,6 +255,10 @@ func (t *Type) fromJSONArray(items []any) ([]byte, error) {
 			return nil, fault.Invalid.Errorf("Invalid null %s", what[t.Kind]).
 				Hintf("Leave the element out, or give it a value.")
 		}
+	}
+	if hasGap && t.Kind == KindVector && !t.Params[0].IsText() {
+		return nil, fault.Invalid.Errorf("null is not supported inside vectors").About(NotAboutJSON, WhenUsed).
+			Hintf("Give every element a value.")
 	}
 	return t.Pack(t.Sort(elements)), nil
 }

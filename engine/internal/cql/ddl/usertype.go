@@ -191,13 +191,16 @@ func (c *Change) extendType(keyspace *schema.Keyspace, t *types.Type, field synt
 		return err
 	}
 	keyed := tablesUsing(keyspace, t.Name, func(table *schema.Table) []*schema.Column { return table.PartitionKey })
+	for i, name := range keyed {
+		keyed[i] = keyspace.Table(name).QuotedName()
+	}
 	if keyed != nil {
 		return refuseUsedType(keyspace, t.Name, invalid(at,
 			"Cannot add new field %s of type %s to user type %s as the type is being used in partition key "+
 				"by the following tables: %s", name,
 			t.Params[len(t.Params)-1].Qualified(field.Type.Kind == syntax.TypeFrozen),
 			typeName(t),
-			keyspace.Name+"."+strings.Join(keyed, ", "+keyspace.Name+".")).
+			strings.Join(keyed, ", ")).
 			Hintf("A further field would change the bytes of each key, and so its token. Create a new type."))
 	}
 	return nil

@@ -37,7 +37,7 @@ func Record(cassandra Server, work Work) (*Recording, error) {
 func (r *Recording) KeepStable(cassandra Server) (forgotten int, err error) {
 	again, err := cassandra.Answer(r.Requests)
 	for i, answer := range again[:min(len(again), len(r.Answers))] {
-		if answer.String() != r.Answers[i].String() {
+		if r.Answers[i] != nil && answer.String() != r.Answers[i].String() {
 			r.Answers[i] = nil
 			forgotten++
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 
 	"ringside/compare"
 	"ringside/compare/driver"
@@ -128,13 +127,15 @@ func (p *pair) recordAndCheck(work compare.Work, total *compare.Tally) (*compare
 
 // check prints each undeclared difference. It shrinks the first few, because that takes many runs.
 func (p *pair) check(recording *compare.Recording, total *compare.Tally) error {
-	const mostShrunk = 5
+	// A race inside Cassandra, such as that of an index build and a compaction, can end the same way several times.
+	const mostShrunk, mostRepeats = 5, 5
 	tally, err := recording.Check(p.ringside)
-	if err == nil && len(tally.Differences) > 0 && !slices.Contains(recording.Answers, nil) {
+	for repeat := 0; repeat < mostRepeats && err == nil && len(tally.Differences) > 0; repeat++ {
+		before := tally.Unstable
 		var unstable int
 		if unstable, err = recording.KeepStable(p.cassandra); err == nil {
 			tally, err = recording.Check(p.ringside)
-			tally.Unstable = unstable
+			tally.Unstable = before + unstable
 		}
 	}
 	for i := 0; i < len(tally.Differences) && err == nil; i++ {

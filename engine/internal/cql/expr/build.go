@@ -32,13 +32,15 @@ func (o operand) get(e *Env) ([]byte, error) {
 	return o.compute(e)
 }
 
-func (c *compiler) isLate(o operand) bool { return o.compute != nil || c.scope.isLate[o.ref] }
+func (o operand) isComputed() bool { return o.compute != nil }
+
+func (c *compiler) isLate(o operand) bool { return o.isComputed() || c.scope.isLate[o.ref] }
 
 // combine makes an operand from others. If they are all known once the statement is bound, then so is the result.
 func (c *compiler) combine(parts []operand, join body) operand {
 	compute := apply(join, parts)
 	switch {
-	case slices.ContainsFunc(parts, func(part operand) bool { return part.compute != nil }):
+	case slices.ContainsFunc(parts, operand.isComputed):
 		return operand{compute: compute}
 	case slices.ContainsFunc(parts, c.isLate):
 		return operand{ref: c.scope.late(compute)}
@@ -187,8 +189,8 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 		}
 		return v, nil
 	}
-	if c.selection != nil && len(args) > 0 && !slices.ContainsFunc(args, c.isLate) {
-		// Cassandra calls a function of constants once, before it reads any row.
+	if c.selection != nil && len(args) > 0 && !slices.ContainsFunc(args, operand.isComputed) {
+		// Cassandra calls a function of constants and markers once, before it reads any row.
 		return operand{ref: c.scope.late(apply(call, args))}, nil
 	}
 	return operand{compute: apply(call, args)}, nil

@@ -28,7 +28,7 @@ func (c *Common) tombstoneTask(ctx *Context) *Task {
 
 func (c *Common) worthRewriting(ctx *Context, t *sstable.SSTable) bool {
 	// At least a second must pass. Otherwise a rewrite that purges nothing would be repeated without end.
-	if ctx.Now < t.CreatedAt+max(1, c.tombstoneIntervalSeconds) {
+	if ctx.Now-t.CreatedAt < max(1, c.tombstoneIntervalSeconds) {
 		return false
 	}
 	ratio := t.DroppableRatio(ctx.gcBefore())

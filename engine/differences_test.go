@@ -3,6 +3,8 @@ package engine_test
 import (
 	"strings"
 	"testing"
+
+	"ringside/engine"
 )
 
 // Each script ends with a command that meets the difference, and then with a similar one that does not.
@@ -222,17 +224,18 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {
 		e := start(t, c.before)
-		shown := func(script string) string {
-			var ids []string
-			for _, result := range e.Run(script) {
-				for _, d := range result.Differences {
-					ids = append(ids, d.ID)
-				}
-			}
-			return strings.Join(ids, " ")
-		}
-		if met, avoided := shown(c.meets), shown(c.avoids); met != c.id || avoided != "" {
+		if met, avoided := noteIDs(e.Run(c.meets)...), noteIDs(e.Run(c.avoids)...); met != c.id || avoided != "" {
 			t.Errorf("%s: %q shows %q, and then %q shows %q", c.id, c.meets, met, c.avoids, avoided)
 		}
 	}
+}
+
+func noteIDs(results ...engine.Result) string {
+	var ids []string
+	for _, result := range results {
+		for _, d := range result.Differences {
+			ids = append(ids, d.ID)
+		}
+	}
+	return strings.Join(ids, " ")
 }

@@ -29,11 +29,8 @@ func TestAHintNamesTheRealMistake(t *testing.T) {
 		{"GRANT SELECT ON system TO coach;", "ON KEYSPACE system", ""},
 	} {
 		result := e.Run(c.command)[0]
-		var notes []string
-		for _, d := range result.Differences {
-			notes = append(notes, d.ID)
-		}
-		if result.OK || !strings.Contains(result.Error.Hint, c.hint) || strings.Join(notes, " ") != c.notes {
+		notes := noteIDs(result)
+		if result.OK || !strings.Contains(result.Error.Hint, c.hint) || notes != c.notes {
 			t.Errorf("%s: got %+v with the notes %v, want %q and %q", c.command, result.Error, notes, c.hint, c.notes)
 		}
 	}

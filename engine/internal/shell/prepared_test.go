@@ -285,3 +285,19 @@ func TestDamagedPagingStatesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASelectedMarkerOfAnyTypeMayBeUnset(t *testing.T) {
+	s := sessionAfter(t, useKeyspace+"CREATE TABLE t (k int PRIMARY KEY); INSERT INTO t (k) VALUES (1);")
+	for _, name := range []string{
+		"int", "text", "decimal", "duration", "uuid", "date", "inet", "list<int>", "map<int, int>", "tuple<int>",
+		"vector<float, 1>",
+	} {
+		for _, verb := range []string{"SELECT", "SELECT JSON"} {
+			p := mustPrepare(t, s, verb+" ("+name+")? FROM t")
+			outcome, _ := s.ExecutePrepared(s.Present(), p, Binding{Values: []any{expr.Unset{}}})
+			if outcome.Err != nil {
+				t.Errorf("%s: %v", p.Text, outcome.Err)
+			}
+		}
+	}
+}

@@ -91,16 +91,19 @@ func (c *Context) checkExists(resource Resource, prefix string, offset int) erro
 		_, err := c.find(syntax.Ident{Pos: syntax.Pos(offset), Name: resource.Name}, prefix+"<role %s> doesn't exist")
 		return err
 	}
-	missing := fault.Invalid.Errorf("%s%s doesn't exist", prefix, resource).At(offset)
-	switch keyspace := c.Lookup(resource.Keyspace); {
+	keyspace := c.Lookup(resource.Keyspace)
+	var hint string
+	switch {
 	case resource.Keyspace == "":
-	case resource.Kind == syntax.TableResource && keyspace != nil && keyspace.Table(resource.Name) == nil &&
-		c.Lookup(resource.Name) != nil:
-		return missing.Hintf("A name alone means a table. For the keyspace, write ON KEYSPACE %s.", resource.Name)
+		return nil
 	case keyspace == nil:
-		return missing.Hintf("DESCRIBE KEYSPACES lists the keyspaces.")
-	case resource.Kind == syntax.TableResource && keyspace.Table(resource.Name) == nil:
-		return missing.Hintf("%s", keyspace.TableHint(resource.Name))
+		hint = "DESCRIBE KEYSPACES lists the keyspaces."
+	case resource.Kind != syntax.TableResource || keyspace.Table(resource.Name) != nil:
+		return nil
+	case c.Lookup(resource.Name) != nil:
+		hint = "A name alone means a table. For the keyspace, write ON KEYSPACE " + resource.Name + "."
+	default:
+		hint = keyspace.TableHint(resource.Name)
 	}
-	return nil
+	return fault.Invalid.Errorf("%s%s doesn't exist", prefix, resource).Hintf("%s", hint).At(offset)
 }

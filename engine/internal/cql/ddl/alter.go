@@ -217,18 +217,25 @@ func (a *alteration) checkUnindexed(column *schema.Column, refusal string, at in
 
 func (a *alteration) renameAll() error {
 	err := each(a.Renames, a.rename)
+	if !sharesNames(a.Renames) {
+		return err
+	}
+	if err != nil {
+		return fault.From(err).Unlike(difference.ChainedRename) // A second mistake may only follow from the first.
+	}
+	a.Differences = append(a.Differences, difference.ChainedRename)
+	return nil
+}
+
+func sharesNames(renames []syntax.Rename) bool {
 	named := map[string]bool{}
-	for _, r := range a.Renames {
+	for _, r := range renames {
 		if named[r.From.Name] || named[r.To.Name] {
-			a.Differences = append(a.Differences, difference.ChainedRename)
-			if err != nil { // A second mistake may only follow from the first, so it gets no note.
-				return fault.From(err).Unlike(difference.ChainedRename)
-			}
-			break
+			return true
 		}
 		named[r.From.Name], named[r.To.Name] = true, true
 	}
-	return err
+	return false
 }
 
 func (a *alteration) rename(r syntax.Rename) error {

@@ -9,13 +9,12 @@ import (
 // items of a statement in another order.
 func each[T any](items []T, apply func(T) error) (first error) {
 	for _, item := range items {
-		if err := apply(item); err != nil && first != nil {
-			return amongSeveral(first)
-		} else if err != nil {
+		switch err := apply(item); {
+		case first == nil:
 			first = err
+		case err != nil:
+			return fault.From(first).Unlike(difference.SeveralMistakes)
 		}
 	}
 	return first
 }
-
-func amongSeveral(mistake error) error { return fault.From(mistake).Unlike(difference.SeveralMistakes) }

@@ -27,8 +27,8 @@ func (e *Env) noteLooseDates(t *types.Type, value any) {
 	case string:
 		e.Differs = cmp.Or(leniency(syntax.String, value, t), e.Differs)
 	case []any:
-		for i := 0; i < len(value) && !t.IsScalar(); i++ {
-			e.noteLooseDates(t.ElementType(i), value[i])
+		for i, item := range value {
+			e.noteLooseDates(t.ElementType(i), item)
 		}
 	case types.JSONObject:
 		for _, member := range value {

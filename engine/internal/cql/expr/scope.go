@@ -101,7 +101,7 @@ func (s *Scope) Term(term syntax.Term, receiver string, t *types.Type) (Ref, err
 	}
 	c := compiler{scope: s, receiver: receiver}
 	built, err := c.build(term, receiver, t)
-	if err != nil || built.compute == nil {
+	if err != nil || !built.isComputed() {
 		return built.ref, c.blame(term, err)
 	}
 	return s.late(built.compute), nil

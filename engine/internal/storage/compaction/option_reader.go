@@ -162,16 +162,18 @@ func (r *optionReader) boolean(name string, fallback bool) bool {
 func (r *optionReader) choice(name string, choices ...string) int {
 	text, given := r.text(name)
 	i := slices.Index(choices, strings.ToUpper(text))
+	if !given || i >= 0 {
+		return max(i, 0)
+	}
 	r.hint = "The choices are " + strings.Join(choices, ", ") + "."
-	switch {
-	case !given || i >= 0:
-	case name == "provide_overlapping_tombstones":
+	switch name {
+	case "provide_overlapping_tombstones":
 		r.failf("Invalid value %s for '%s' compaction sub-option - must be one of the following [%s].",
 			strings.ToUpper(text), name, strings.Join(choices, ", "))
-	case name == "overlap_inclusion_method":
+	case "overlap_inclusion_method":
 		r.failf("Invalid overlap inclusion method %s. The valid options are [NONE, SINGLE, TRANSITIVE].", text)
 	default:
 		r.failf("%s is not valid for %s", text, name)
 	}
-	return max(i, 0)
+	return 0
 }

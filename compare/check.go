@@ -111,6 +111,7 @@ func wrote(a *driver.Answer) bool {
 func changesData(id string) bool {
 	return slices.Contains([]string{
 		"old-calendar", "vector-type", "nan-bytes", "empty-element", "lone-surrogate", "collection-name-later",
+		"inner-type",
 	}, id)
 }
 

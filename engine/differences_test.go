@@ -18,6 +18,7 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		index    = "CREATE INDEX ON t (v);\n"
 		maps     = prelude + "CREATE TABLE t (k int PRIMARY KEY, m map<int, int>);"
 		unified  = "ALTER TABLE t WITH compaction = {'class': 'UnifiedCompactionStrategy', "
+		ratio    = "ALTER TABLE t WITH compression = {'class': 'LZ4Compressor', 'min_compress_ratio': "
 		windows  = "ALTER TABLE t WITH compaction = {'class': 'TimeWindowCompactionStrategy', " +
 			"'compaction_window_unit': "
 		add    = "UPDATE t SET n = n + 1 WHERE k = 1;\n"
@@ -215,6 +216,28 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			`INSERT INTO t JSON '{"k": 1, "m": {"a": "2026-1-5"}}';`,
 			`INSERT INTO t JSON '{"k": 1, "m": {"2026-1-5": "2026-01-05"}}';`,
 		},
+		{
+			"inner-type", maps, "INSERT INTO t (k) VALUES (60 * 60 * 24);",
+			"INSERT INTO t (k) VALUES ((int)60 * 60 * 24);",
+		},
+		{
+			"inner-type", prelude + "CREATE TABLE t (k text PRIMARY KEY);",
+			"INSERT INTO t (k) VALUES ('é' + 'a' + 'b');", "INSERT INTO t (k) VALUES ('e' + 'a' + 'b');",
+		},
+		{
+			"timeuuid-range", prelude + "CREATE TABLE t (k int, c timeuuid, PRIMARY KEY (k, c));",
+			"SELECT * FROM t WHERE k = 1 AND c < max_timeuuid('9999-12-31');",
+			"SELECT * FROM t WHERE k = 1 AND c < max_timeuuid('5235-12-31');",
+		},
+		{
+			"unchecked-value", prelude + "CREATE TABLE t (k time PRIMARY KEY);",
+			"INSERT INTO t (k) VALUES ('+8:05:00');", "INSERT INTO t (k) VALUES ('08:05:00+0100');",
+		},
+		{
+			"loose-option", maps, "ALTER TABLE t WITH speculative_retry = 'MAX( 99p, 1ms)';",
+			"ALTER TABLE t WITH speculative_retry = 'MAX(99p , 1ms)';",
+		},
+		{"strict-option", maps, ratio + "'NaN'};", ratio + "0.5};"},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
 		{

@@ -127,6 +127,8 @@ func (g *generator) calculation(t *dataType) string {
 	case t.is("float", "double"): // The bits of a NaN that is worked out depend on the processor.
 		usual := literals[t.kind].usual
 		return pick(g, usual...) + pick(g, " + ", " - ", " * ", " / ", " % ") + pick(g, usual...)
+	case t.isNumber() && n == 4:
+		return g.literal(t) + pick(g, " + ", " * ", " / ") + g.literal(t) + pick(g, " - ", " * ") + g.literal(t)
 	case t.isNumber():
 		return g.literal(t) + pick(g, " + ", " - ", " * ", " / ", " % ") + g.literal(pick(g, t, scalar("int")))
 	case t.is("timestamp", "date"):

@@ -14,6 +14,8 @@ const (
 	BytesWording      ID = "bytes-wording"
 	DescendingColumn  ID = "descending-column"
 	TimeUUIDResult    ID = "timeuuid-result"
+	TimeUUIDRange     ID = "timeuuid-range"
+	InnerType         ID = "inner-type"
 	UntestedCondition ID = "untested-condition"
 	ConstantTuple     ID = "constant-tuple"
 	MapCondition      ID = "map-condition"

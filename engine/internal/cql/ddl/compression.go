@@ -1,10 +1,12 @@
 package ddl
 
 import (
+	"math"
 	"math/bits"
 	"strconv"
 	"strings"
 
+	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/suggest"
 	"ringside/engine/internal/data/schema"
 	"ringside/engine/internal/data/spelling"
@@ -98,8 +100,11 @@ func (p property) normalizeRatio(options map[string]string) error {
 	case ratio >= 1:
 		options[ratioKey] = schema.FormatDouble(ratio)
 	default:
-		return misconfigured(p.keyOffset(ratioKey), "%s can either be 0 or greater than or equal to 1", ratioKey).
-			Hintf(hint)
+		refusal := misconfigured(p.keyOffset(ratioKey), "%s can either be 0 or greater than or equal to 1", ratioKey)
+		if math.IsNaN(ratio) {
+			refusal = refusal.Unlike(difference.StrictOption)
+		}
+		return refusal.Hintf(hint)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ringside/engine/internal/base/difference"
+	"ringside/engine/internal/cql/syntax"
 )
 
 // retryPolicy reads speculative_retry or additional_write_policy, and spells it as DESCRIBE does.
@@ -29,6 +30,20 @@ func (p property) retryPolicy() (string, error) {
 		refusal = refusal.Unlike(difference.OptionWording)
 	}
 	return "", refusal
+}
+
+// noteRetrySpaces finds a space in MIN(…) or MAX(…) that is not beside the comma, where Cassandra allows none.
+func (c *Change) noteRetrySpaces(properties []syntax.Property) {
+	for _, p := range properties {
+		if p.Name.Name != "speculative_retry" && p.Name.Name != "additional_write_policy" {
+			continue
+		}
+		text, _ := property{&p}.text() // Setting the option reports a mistake.
+		first, second, _ := strings.Cut(text, ",")
+		if strings.Contains(strings.TrimSpace(first)+strings.TrimSpace(second), " ") {
+			c.Differences = append(c.Differences, difference.LooseOption)
+		}
+	}
 }
 
 func normalRetryPolicy(upper string) string {

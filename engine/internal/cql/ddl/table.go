@@ -93,6 +93,7 @@ func tableExists(ifNotExists bool, keyspace *schema.Keyspace, name syntax.Name) 
 func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*schema.Table, error) {
 	table := &schema.Table{Keyspace: keyspace.Name, Name: strings.Clone(s.Table.Name)}
 	c.noteCompaction(s.Properties)
+	c.noteRetrySpaces(s.Properties)
 	if err := setFirstOptions(table, s.Properties); err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (l library) addOperators() {
 	l.addOperator('+', types.Text, types.Text, types.Text, join)
 	l.addOperator('+', types.Text, types.Text, types.ASCII, join)
 	l.addOperator('+', types.Text, types.ASCII, types.Text, join)
-	l.addOperator('+', types.ASCII, types.ASCII, types.ASCII, join) // Last, so that 'é' + 'a' + 'b' is text.
+	l.addOperator('+', types.ASCII, types.ASCII, types.ASCII, join)
 }
 
 type operator func(e *Env, a, b []byte) ([]byte, error)

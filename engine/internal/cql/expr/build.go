@@ -160,6 +160,8 @@ func (c *compiler) buildCall(term syntax.Term, receiver string, t *types.Type) (
 			Hintf("%s", conversionHint(term, f.result, t)).At(term.Offset())
 	case f.aggregate != nil:
 		return c.buildAggregate(term, f)
+	case f.hasRivals:
+		c.scope.Differs(difference.InnerType)
 	}
 	args, err := c.buildArguments(term, f)
 	if err != nil {

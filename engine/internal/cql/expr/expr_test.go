@@ -253,6 +253,30 @@ func TestNowRisesWithinAStatement(t *testing.T) {
 	}
 }
 
+func TestConstantsGiveWhatTheirWriterMeans(t *testing.T) {
+	for _, c := range []struct {
+		term string
+		typ  *types.Type
+		want string
+	}{
+		{"60 * 60 * 24", types.Int, "86400"},
+		{"100 + 100 + 7", types.Int, "207"},
+		{"2 * (100 + 100)", types.Int, "400"},
+		{"(100 + 100) * (200 + 200)", types.VarInt, "80000"},
+		{"24 * 60 * 60 * 1000 * 365", types.BigInt, "31536000000"},
+		{"7 / 2 * 1.5", types.Double, "5.25"},
+		{"cast(abs(100 + 100) AS decimal)", types.Decimal, "200"},
+		{"cast((100 + 100) AS text)", types.Text, "200"},
+		{"'é' + 'a' + 'b'", types.Text, "éab"},
+		{"min_timeuuid('0001-01-01')", types.TimeUUID, "00000000-0000-1000-8080-808080808080"},
+		{"max_timeuuid('9999-12-31')", types.TimeUUID, "ffffe4bf-ffff-1fff-7f7f-7f7f7f7f7f7f"},
+	} {
+		if value, err := evaluate(c.term, c.typ); err != nil || c.typ.Format(value) != c.want {
+			t.Errorf("%s gives %s, %v; want %s", c.term, c.typ.Format(value), err, c.want)
+		}
+	}
+}
+
 func TestRunawayResultsAreRefused(t *testing.T) {
 	for _, selector := range []string{
 		strings.Repeat("to_json(", 40) + `"Note"` + strings.Repeat(")", 40),

@@ -26,6 +26,8 @@ type function struct {
 	aggregate func() accumulator
 	// seesNulls passes null and empty arguments to run; otherwise they make the result null.
 	seesNulls bool
+	// hasRivals marks the choice for one call, if Cassandra can as well choose another overload.
+	hasRivals bool
 }
 
 func (f *function) call(e *Env, args [][]byte) ([]byte, error) {

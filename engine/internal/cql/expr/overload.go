@@ -14,7 +14,7 @@ import (
 // bestOverload takes an exact match, or else the only one that is possible.
 func (c *compiler) bestOverload(call syntax.Term, overloads []*function, want *types.Type) (*function, error) {
 	_, args := callParts(call)
-	var possible []*function
+	var exact, possible []*function
 	for _, f := range overloads {
 		if len(f.params) != len(args) || want != nil && typeFit(f.result, want) == noFit {
 			continue
@@ -23,20 +23,50 @@ func (c *compiler) bestOverload(call syntax.Term, overloads []*function, want *t
 		for i := 0; i < len(args) && fit != noFit; i++ {
 			fit = min(fit, c.fit(args[i], f.params[i]))
 		}
-		if fit == exactFit {
-			return f, nil
-		}
-		if fit == weakFit {
+		switch fit {
+		case exactFit:
+			exact = append(exact, f)
+		case weakFit:
 			possible = append(possible, f)
 		}
 	}
-	if len(possible) == 1 {
+	switch {
+	case len(exact) > 1:
+		return c.settleTie(exact, args, want), nil
+	case len(exact) == 1:
+		return exact[0], nil
+	case len(possible) == 1:
 		return possible[0], nil
 	}
 	if binary, ok := call.(*syntax.Binary); ok {
 		return c.settleOperation(binary, possible, want)
 	}
 	return nil, c.overloadRefusal(call, overloads, possible, want)
+}
+
+// settleTie chooses the type of an inner calculation that can have several, such as 60 * 60 in 60 * 60 * 24. Cassandra
+// takes any, even tinyint. This prefers the receiver's type, and then the type that the calculation has by itself.
+func (c *compiler) settleTie(exact []*function, args []syntax.Term, want *types.Type) *function {
+	defer func(before error) { c.earlyFault = before }(c.earlyFault)
+	own := make([]*types.Type, len(args))
+	for i, arg := range args {
+		own[i], _ = c.typeOf(arg, true)
+	}
+	merit := func(f *function) (sum int) {
+		for i, param := range f.params {
+			switch param {
+			case want:
+				sum += 2
+			case own[i]:
+				sum++
+			}
+		}
+		return sum
+	}
+	best := *slices.MaxFunc(exact, func(a, b *function) int { return merit(a) - merit(b) })
+	// ASCII text is the same in both types that it can have.
+	best.hasRivals = slices.ContainsFunc(own, func(t *types.Type) bool { return t != types.ASCII })
+	return &best
 }
 
 const hintHint = "Say which type is meant by putting it in brackets before the value, as in (int)? " +

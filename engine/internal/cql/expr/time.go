@@ -24,6 +24,16 @@ func (e *Env) timeUUID() []byte {
 	return types.TimeUUIDValue(ticks, e.Cluster.Random()>>2|1<<63)
 }
 
+// firstTick starts the millisecond of a timestamp, or else the nearest one that a timeuuid can hold.
+func (e *Env) firstTick(timestamp []byte) int64 {
+	millis := types.Int64(timestamp)
+	nearest := min(max(millis, types.FirstUUIDMillis), types.LastUUIDMillis)
+	if nearest != millis {
+		e.Differs = difference.TimeUUIDRange
+	}
+	return nearest * types.TicksPerMilli
+}
+
 func (l library) addTime() {
 	clock := func(name string, t *types.Type, read func(e *Env) []byte) *function {
 		return l.add(name, func(e *Env, _ [][]byte) ([]byte, error) { return read(e), nil }, t)
@@ -39,11 +49,11 @@ func (l library) addTime() {
 		return types.BigIntValue(e.Now % microsPerDay * 1000)
 	}))
 
-	l.alias(l.add("min_timeuuid", func(_ *Env, args [][]byte) ([]byte, error) {
-		return types.TimeUUIDValue(types.Int64(args[0])*types.TicksPerMilli, leastClockAndNode), nil
+	l.alias(l.add("min_timeuuid", func(e *Env, args [][]byte) ([]byte, error) {
+		return types.TimeUUIDValue(e.firstTick(args[0]), leastClockAndNode), nil
 	}, types.TimeUUID, types.Timestamp))
-	l.alias(l.add("max_timeuuid", func(_ *Env, args [][]byte) ([]byte, error) {
-		return types.TimeUUIDValue((types.Int64(args[0])+1)*types.TicksPerMilli-1, greatestClockAndNode), nil
+	l.alias(l.add("max_timeuuid", func(e *Env, args [][]byte) ([]byte, error) {
+		return types.TimeUUIDValue(e.firstTick(args[0])+types.TicksPerMilli-1, greatestClockAndNode), nil
 	}, types.TimeUUID, types.Timestamp))
 
 	for _, from := range []*types.Type{types.TimeUUID, types.Timestamp, types.Date} {

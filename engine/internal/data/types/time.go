@@ -111,8 +111,8 @@ func parseTimestamp(s string) ([]byte, error) {
 
 func parseDate(s string) ([]byte, error) {
 	if isInteger(s) {
-		raw, err := strconv.ParseUint(s, 10, 32)
-		if err != nil {
+		raw, err := strconv.ParseInt(s, 10, 33)
+		if err != nil || raw < 0 {
 			return nil, fault.Invalid.Errorf("Unable to make unsigned int (for date) from: '%s'", s).
 				Hintf("Write a date in quotes, as in '2026-08-29'. " +
 					"A number counts days, with 1970-01-01 at 2147483648.")
@@ -130,6 +130,9 @@ func parseDate(s string) ([]byte, error) {
 	return DateValue(days), nil
 }
 
+// Cassandra lets each part of a time have a sign, unless that makes it negative.
+var withoutSigns = strings.NewReplacer("+", "", "-0", "0")
+
 func parseTime(s string) ([]byte, error) {
 	const hint = "Write a time as 'hh:mm:ss', with seconds and up to nine decimals, or as nanoseconds since midnight."
 	if isInteger(s) {
@@ -142,7 +145,11 @@ func parseTime(s string) ([]byte, error) {
 	r := reader{rest: strings.TrimSpace(s)}
 	clock := r.clock(23, true)
 	if !r.done() {
-		return nil, fault.Invalid.Errorf("(TimeType) Unable to coerce '%s' to a formatted time (long)", s).Hintf(hint)
+		refusal := fault.Invalid.Errorf("(TimeType) Unable to coerce '%s' to a formatted time (long)", s).Hintf(hint)
+		if r := (reader{rest: withoutSigns.Replace(strings.TrimSpace(s))}); r.clock(23, true) >= 0 && r.done() {
+			refusal.Differs = difference.UncheckedValue
+		}
+		return nil, refusal
 	}
 	return BigIntValue(int64(clock)), nil
 }

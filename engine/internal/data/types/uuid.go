@@ -12,6 +12,9 @@ const (
 	// TicksPerMilli is the number of a timeuuid's clock ticks in a millisecond.
 	TicksPerMilli = 10_000
 	ticksAtEpoch  = 0x01b21dd213814000
+	// FirstUUIDMillis and LastUUIDMillis are the first and the last whole millisecond that its 60 bits can hold.
+	FirstUUIDMillis = -ticksAtEpoch / TicksPerMilli
+	LastUUIDMillis  = (1<<60-ticksAtEpoch)/TicksPerMilli - 1
 )
 
 // TimeUUIDValue makes a version 1 UUID from ticks of 100 ns since 1970 and its last eight bytes.

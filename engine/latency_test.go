@@ -117,6 +117,10 @@ func TestATraceHasTimes(t *testing.T) {
 			Activity: "n1 answered the client after 0.5 ms, without waiting for n3.",
 			Source:   "n1", Elapsed: 500, SourceElapsed: 500,
 		},
+		{
+			Activity: "Summary: n1 sent the write to n1, n2 and n3. It waited for 2 answers (level QUORUM).",
+			Source:   "n1", Elapsed: 500, SourceElapsed: 500,
+		},
 	} {
 		if !slices.Contains(steps, want) {
 			t.Errorf("the trace lacks %+v:\n%+v", want, steps)

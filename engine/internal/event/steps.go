@@ -24,6 +24,9 @@ func (l *Log) Steps() (steps []Step) {
 		if _, joined := joinedAt[e.Node]; !joined {
 			joinedAt[e.Node] = at
 		}
+		if e.Kind == Done && len(steps) > 0 {
+			e.Text = "Summary: " + e.Text // Otherwise it reads like one more step.
+		}
 		steps = append(steps, Step{
 			Activity: e.Text, Source: e.Node, Elapsed: at, SourceElapsed: max(at-joinedAt[e.Node], 0),
 		})

@@ -111,7 +111,7 @@ func wrote(a *driver.Answer) bool {
 func changesData(id string) bool {
 	return slices.Contains([]string{
 		"old-calendar", "vector-type", "nan-bytes", "empty-element", "lone-surrogate", "collection-name-later",
-		"inner-type",
+		"inner-type", "old-zone",
 	}, id)
 }
 
@@ -138,6 +138,8 @@ func excuse(cassandra, ringside *driver.Answer, ids []string) string {
 	for _, id := range ids {
 		switch {
 		case strings.HasSuffix(id, "-later"):
+		case id == "tombstone-wording" && unquoted(*ringside) == unquoted(*cassandra):
+			return id
 		case strings.HasSuffix(id, "-wording") && !sameClass:
 		case strings.HasSuffix(id, "-first") && (cassandra.Error == nil || ringside.Error == nil):
 		case strings.HasSuffix(id, "-pages") && unpaged(*ringside) != unpaged(*cassandra):
@@ -146,6 +148,18 @@ func excuse(cassandra, ringside *driver.Answer, ids []string) string {
 		}
 	}
 	return ""
+}
+
+// unquoted is an answer with one short warning for all those about tombstones.
+func unquoted(answer driver.Answer) string {
+	answer.Warnings = slices.Clone(answer.Warnings)
+	for i, warning := range answer.Warnings {
+		if strings.Contains(warning, "tombstone cells for query") {
+			answer.Warnings[i] = "tombstones"
+		}
+	}
+	answer.Warnings = slices.Compact(answer.Warnings)
+	return answer.String()
 }
 
 // unpaged is an answer without its pages, each of which repeats the warnings.

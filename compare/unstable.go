@@ -32,6 +32,8 @@ func steady(answer *driver.Answer) {
 		})
 	}
 	if e := answer.Error; e != nil {
+		// As with to_json, the name of a failed from_json is the one that was used first.
+		e.Details = bytes.Replace(e.Details, []byte("\x08fromjson"), []byte("\x09from_json"), 1)
 		e.Message = sortMatches(signature, oneJSONName(e.Message))
 		if before, tables, found := strings.Cut(e.Message, "used by tables"); found {
 			e.Message = before + "used by tables" + sortMatches(word, tables)

@@ -237,6 +237,19 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"loose-option", maps, "ALTER TABLE t WITH speculative_retry = 'MAX( 99p, 1ms)';",
 			"ALTER TABLE t WITH speculative_retry = 'MAX(99p , 1ms)';",
 		},
+		{
+			"old-zone", prelude + "CREATE TABLE t (k timestamp PRIMARY KEY);",
+			"INSERT INTO t (k) VALUES ('1975-07-20 16:17 CET');",
+			"INSERT INTO t (k) VALUES ('1981-07-20 16:17 CET'); INSERT INTO t (k) VALUES ('1975-07-20 16:17 UTC');",
+		},
+		{
+			"tuple-for-type", prelude + "CREATE TYPE u (x int, y int); CREATE TABLE t (k frozen<u> PRIMARY KEY);",
+			"INSERT INTO t (k) VALUES ((1, 2));", "INSERT INTO t (k) VALUES ({x: 1, y: 2});",
+		},
+		{
+			"tombstone-wording", prelude + table + "sim set tombstone_warn_threshold=1\n" +
+				"DELETE FROM t WHERE k = 1 AND c IN (1, 2);", read, "SELECT * FROM t WHERE k = 1 AND c = 1;",
+		},
 		{"strict-option", maps, ratio + "'NaN'};", ratio + "0.5};"},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},

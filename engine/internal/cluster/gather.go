@@ -3,11 +3,14 @@ package cluster
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"ringside/engine/internal/base/budget"
 	"ringside/engine/internal/base/difference"
 	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
+	"ringside/engine/internal/data/spelling"
 	"ringside/engine/internal/storage/read"
 )
 
@@ -151,20 +154,35 @@ func (rd *reader) checkAnswer(o *readOrder, m *message, received int, digestOnly
 	if int64(m.reading.Tombstones) > rd.c.settings.TombstoneWarnThreshold && !rd.warned {
 		rd.warned = true
 		rd.Warn(fmt.Sprintf("Read %d live rows and %d tombstone cells for query %s; token %d "+
-			"(see tombstone_warn_threshold)", m.reading.TracedRows(), m.reading.Tombstones, o, m.reading.LastToken))
+			"(see tombstone_warn_threshold)", m.reading.TracedRows(), m.reading.Tombstones, rd.quote(o),
+			m.reading.LastToken))
+		rd.Differs(difference.TombstoneWording)
 	}
 	return nil
 }
 
-// String writes the command as far as Cassandra's warnings need it.
-func (o *readOrder) String() string {
-	text, joint := "SELECT * FROM "+o.Table.FullName(), " WHERE "
-	for _, key := range o.Keys {
-		for i, column := range o.Table.PartitionKey {
-			text, joint = text+joint+column.Name+" = "+column.Type.Literal(key.Value(o.Table, i)), " AND "
+// quote writes the read as Cassandra's warning does, but of its restrictions only the partition key.
+func (rd *reader) quote(o *readOrder) string {
+	var names []string
+	for _, column := range o.Table.Columns {
+		if rd.cmd.Queries(column.ID) && !column.IsKey() {
+			names = append(names, spelling.QuoteName(column.Name))
 		}
 	}
-	return fmt.Sprintf("%s LIMIT %d", text, o.Limit)
+	if len(names) == 0 || len(rd.cmd.Queried()) == len(o.Table.Columns) {
+		names = []string{"*"}
+	}
+	text, joint := "SELECT "+strings.Join(names, ", ")+" FROM "+o.Table.FullName(), " WHERE "
+	for _, key := range o.Keys {
+		for i, column := range o.Table.PartitionKey {
+			text += joint + spelling.QuoteName(column.Name) + " = " + column.Type.Literal(key.Value(o.Table, i))
+			joint = " AND "
+		}
+	}
+	if rd.cmd.Limit > 0 {
+		text += " LIMIT " + strconv.Itoa(rd.cmd.Limit)
+	}
+	return text + " ALLOW FILTERING"
 }
 
 func (rd *reader) appendVersions(versions []*read.Fragment, answers []*message, key row.Key) []*read.Fragment {

@@ -6,7 +6,7 @@ import { shorten } from "../../ui/format.js";
 const notesInSight = 2;
 
 /** Where a real server could answer in another way. Notes stand outside the output, so that no scrolling hides them.
- * @param {{results: Result[], about: "answer" | "wording"}} props `wording` picks those about an error's words alone */
+ * @param {{results: Result[], about: "answer" | "wording"}} props `wording` picks those about a message's words alone */
 export function Notes({ results, about }) {
   const commands = results.flatMap((result) => [...(result.race ?? []), result]);
   /** The commands that met each difference. @type {Map<string, string[]>} */
@@ -29,7 +29,7 @@ export function Notes({ results, about }) {
             {commands.length > 1 && (
               <>
                 {" "}
-                on <code>{shorten(first, 72)}</code>
+                on <code>{shorten(first.replace(/;$/, ""), 72)}</code>
                 {others.length > 0 && ` and ${others.length} more`}
               </>
             )}

@@ -13,10 +13,14 @@ import (
 	"ringside/engine/internal/data/types"
 )
 
-// leniency names the difference by which a valid literal is accepted here and refused by Cassandra, if there is one.
+// leniency names the difference by which a valid literal means something else to Cassandra, if there is one.
 func leniency(kind syntax.ConstantKind, text string, t *types.Type) difference.ID {
-	if kind == syntax.String && (t == types.Timestamp || t == types.Date) && isLooseDate(text) {
+	switch {
+	case kind != syntax.String || t != types.Timestamp && t != types.Date:
+	case isLooseDate(text):
 		return difference.LooseDate
+	case types.HasOldZone(text):
+		return difference.OldZone
 	}
 	return ""
 }

@@ -106,6 +106,8 @@ func (c *compiler) buildLiteral(term syntax.Term, receiver string, t *types.Type
 	}
 	if c.selection != nil {
 		c.noteSelectedLiteral(term, t)
+	} else if _, isTuple := term.(*syntax.TupleLiteral); isTuple && t.Kind == types.KindUDT {
+		c.scope.Differs(difference.TupleForType)
 	}
 	for i, element := range elements {
 		if element != nil && t.Kind != types.KindVector && !c.suits(element, t.ElementType(i)) {

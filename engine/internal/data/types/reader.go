@@ -53,21 +53,21 @@ func (r *reader) number(fewest, most, limit int) int {
 // field reads a number up to limit, with or without leading zeros.
 func (r *reader) field(limit int) int { return r.number(1, 18, limit) }
 
-// clock reads hh:mm and then, if they are there or are required, the seconds and their fraction.
-func (r *reader) clock(lastHour int, needsSeconds bool) time.Duration {
+// clock reads hh:mm, the seconds and their fraction. Only a strict one needs seconds, and digits after a point.
+func (r *reader) clock(lastHour int, isStrict bool) time.Duration {
 	clock := time.Duration(r.field(lastHour)) * time.Hour
 	r.expect(':')
 	clock += time.Duration(r.field(59)) * time.Minute
 	if r.skip(':') {
-		return clock + time.Duration(r.field(59))*time.Second + time.Duration(r.fraction())
+		return clock + time.Duration(r.field(59))*time.Second + time.Duration(r.fraction(isStrict))
 	}
-	r.failed = r.failed || needsSeconds
+	r.failed = r.failed || isStrict
 	return clock
 }
 
 // fraction reads up to nine digits after a point, as nanoseconds.
-func (r *reader) fraction() int {
-	if !r.skip('.') {
+func (r *reader) fraction(needsDigit bool) int {
+	if !r.skip('.') || !needsDigit && !r.atDigit() {
 		return 0
 	}
 	before := len(r.rest)

@@ -37,6 +37,18 @@ func europeanSummer(year int) (from, until time.Time) {
 	return sunday(year, time.March, 25, 3), sunday(year, time.September, 24, 3)
 }
 
+// HasOldZone reports whether a timestamp has the name of a zone, and is from before the years that its rules cover.
+func HasOldZone(timestamp string) bool {
+	const firstYear = 1981
+	for _, zone := range namedZones {
+		if slices.ContainsFunc(zone.names, func(name string) bool { return strings.HasSuffix(timestamp, name) }) {
+			midnight, _ := (&reader{rest: timestamp}).date(false)
+			return midnight.Year() < firstYear
+		}
+	}
+	return false
+}
+
 // sunday is an hour of the first Sunday on or after a day.
 func sunday(year int, month time.Month, day, hour int) time.Time {
 	at := time.Date(year, month, day, hour, 0, 0, 0, time.UTC)

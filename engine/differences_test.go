@@ -26,6 +26,10 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		three  = "sim reset nodes=3\n" + prelude
 		spread = "sim reset nodes=4 dcs=2\nCREATE KEYSPACE ks WITH replication = " +
 			"{'class': 'NetworkTopologyStrategy', 'replication_factor': 2};\nUSE ks;\n" + table
+		queue = "sim reset nodes=2\nCREATE KEYSPACE ks WITH replication = " +
+			"{'class': 'SimpleStrategy', 'replication_factor': 1};\nUSE ks;\n" + table +
+			"DELETE FROM t WHERE k = 1 AND c IN (1, 2);\n"
+		point  = "SELECT * FROM t WHERE k = 1 AND c = 1;"
 		far    = spread + "sim link datacenter1 datacenter2 400ms\n"
 		unsafe = "compaction = {'class': 'TimeWindowCompactionStrategy', 'unsafe_aggressive_sstable_expiration': true};"
 	)
@@ -246,10 +250,9 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 			"tuple-for-type", prelude + "CREATE TYPE u (x int, y int); CREATE TABLE t (k frozen<u> PRIMARY KEY);",
 			"INSERT INTO t (k) VALUES ((1, 2));", "INSERT INTO t (k) VALUES ({x: 1, y: 2});",
 		},
-		{
-			"tombstone-wording", prelude + table + "sim set tombstone_warn_threshold=1\n" +
-				"DELETE FROM t WHERE k = 1 AND c IN (1, 2);", read, "SELECT * FROM t WHERE k = 1 AND c = 1;",
-		},
+		{"tombstone-wording", queue + "sim set tombstone_warn_threshold=1\nsim coordinator n2", read, point},
+		{"remote-warning", queue + "sim set tombstone_warn_threshold=1\nsim coordinator n1", read, point},
+		{"failure-wording", queue + "sim set tombstone_failure_threshold=1", read, point},
 		{"strict-option", maps, ratio + "'NaN'};", ratio + "0.5};"},
 		{"mixed-elements", maps, "SELECT [k, m] FROM t;", "SELECT [k, m[1]], (k, m) FROM t;"},
 		{"untyped-argument", maps, "SELECT map_keys({1: 2}) FROM t;", "SELECT map_keys((map<int, int>){1: 2}) FROM t;"},
@@ -260,7 +263,11 @@ func TestADifferenceIsShownOnlyWhereItIsMet(t *testing.T) {
 		{"aggressive-expiry", prelude + table, "ALTER TABLE t WITH " + unsafe, "ALTER TABLE t WITH comment = '';"},
 	} {
 		e := start(t, c.before)
-		if met, avoided := noteIDs(e.Run(c.meets)...), noteIDs(e.Run(c.avoids)...); met != c.id || avoided != "" {
+		met, avoided := noteIDs(e.Run(c.meets)...), noteIDs(e.Run(c.avoids)...)
+		if c.id != "failure-wording" {
+			avoided = strings.TrimSuffix(avoided, "failure-wording") // Every other ReadFailure has this line.
+		}
+		if met != c.id || avoided != "" {
 			t.Errorf("%s: %q shows %q, and then %q shows %q", c.id, c.meets, met, c.avoids, avoided)
 		}
 	}

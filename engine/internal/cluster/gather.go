@@ -156,7 +156,11 @@ func (rd *reader) checkAnswer(o *readOrder, m *message, received int, digestOnly
 		rd.Warn(fmt.Sprintf("Read %d live rows and %d tombstone cells for query %s; token %d "+
 			"(see tombstone_warn_threshold)", m.reading.TracedRows(), m.reading.Tombstones, rd.quote(o),
 			m.reading.LastToken))
-		rd.Differs(difference.TombstoneWording)
+		if m.from == rd.coordinator {
+			rd.Differs(difference.TombstoneWording)
+		} else {
+			rd.Differs(difference.RemoteWarning)
+		}
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (rd *reader) differenceOfFailure(o *readOrder, m *message) difference.ID {
 	case !tooManyTombstones && o.Scan == nil && rd.speculationTime(verbData) != never:
 		return difference.DamagedRead
 	default:
-		return ""
+		return difference.FailureWording
 	}
 }
 

@@ -93,6 +93,8 @@ const (
 	LoneRepair        ID = "lone-repair"
 	AggressiveExpiry  ID = "aggressive-expiry"
 	DamagedRead       ID = "damaged-read"
+	RemoteWarning     ID = "remote-warning"
+	FailureWording    ID = "failure-wording"
 	MergedMatch       ID = "merged-match"
 	UnfilteredRead    ID = "unfiltered-read"
 	ForwardedWrite    ID = "forwarded-write"

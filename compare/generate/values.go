@@ -127,8 +127,9 @@ func (g *generator) calculation(t *dataType) string {
 	case t.is("float", "double"): // The bits of a NaN that is worked out depend on the processor.
 		usual := literals[t.kind].usual
 		return pick(g, usual...) + pick(g, " + ", " - ", " * ", " / ", " % ") + pick(g, usual...)
-	case t.isNumber() && n == 4:
-		return g.literal(t) + pick(g, " + ", " * ", " / ") + g.literal(t) + pick(g, " - ", " * ") + g.literal(t)
+	case t.is("tinyint", "smallint", "bigint") && n == 4: // For an int, inner-type would end the comparison.
+		return fmt.Sprintf("%d %s %d %s %d", g.IntN(128), pick(g, "+", "*", "/"), g.IntN(128), pick(g, "-", "*"),
+			g.IntN(128))
 	case t.isNumber():
 		return g.literal(t) + pick(g, " + ", " - ", " * ", " / ", " % ") + g.literal(pick(g, t, scalar("int")))
 	case t.is("timestamp", "date"):

@@ -146,7 +146,8 @@ func parseTime(s string) ([]byte, error) {
 	clock := r.clock(23, true)
 	if !r.done() {
 		refusal := fault.Invalid.Errorf("(TimeType) Unable to coerce '%s' to a formatted time (long)", s).Hintf(hint)
-		if r := (reader{rest: withoutSigns.Replace(strings.TrimSpace(s))}); r.clock(23, true) >= 0 && r.done() {
+		unsigned := reader{rest: withoutSigns.Replace(strings.TrimSpace(s))}
+		if unsigned.clock(23, true); unsigned.done() {
 			refusal.Differs = difference.UncheckedValue
 		}
 		return nil, refusal

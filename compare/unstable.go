@@ -27,9 +27,7 @@ func steady(answer *driver.Answer) {
 		}
 	}
 	for i, warning := range answer.Warnings {
-		answer.Warnings[i] = tableSet.ReplaceAllStringFunc(warning, func(set string) string {
-			return sortMatches(fullName, set)
-		})
+		answer.Warnings[i] = sortTables(warning)
 	}
 	if e := answer.Error; e != nil {
 		// As with to_json, the name of a failed from_json is the one that was used first.
@@ -37,6 +35,9 @@ func steady(answer *driver.Answer) {
 		e.Message = sortMatches(signature, oneJSONName(e.Message))
 		if before, tables, found := strings.Cut(e.Message, "used by tables"); found {
 			e.Message = before + "used by tables" + sortMatches(word, tables)
+		}
+		if strings.Contains(e.Message, "following tables") {
+			e.Message = sortTables(e.Message)
 		}
 		e.Message = columnSet.ReplaceAllStringFunc(e.Message, func(set string) string { return sortMatches(word, set) })
 	}
@@ -80,16 +81,23 @@ func numbersIn(value []byte, isList bool) (numbers [][]byte) {
 	return numbers
 }
 
-const namePattern = `[\pL\w](?:["-]*[\pL\w])*`
+const (
+	namePattern  = `[\pL\w](?:["-]*[\pL\w])*`
+	tablePattern = `"?\w+"?\."?\w+"?`
+)
 
 // Some refusals list overloads, columns or tables in an order that changes when Cassandra restarts.
 var (
 	signature = regexp.MustCompile(`system\.[\w"]+ : \(.*?\) -> \w+`)
 	columnSet = regexp.MustCompile(namePattern + `( ,` + namePattern + `)+|indexes \(.*\)`)
-	tableSet  = regexp.MustCompile(`\[\w+\.\w+(, \w+\.\w+)+\]`)
-	fullName  = regexp.MustCompile(`\w+\.\w+`)
+	tableSet  = regexp.MustCompile(tablePattern + `(, ` + tablePattern + `)+`)
+	fullName  = regexp.MustCompile(tablePattern)
 	word      = regexp.MustCompile(namePattern)
 )
+
+func sortTables(text string) string {
+	return tableSet.ReplaceAllStringFunc(text, func(set string) string { return sortMatches(fullName, set) })
+}
 
 func sortMatches(pattern *regexp.Regexp, text string) string {
 	sorted := slices.Sorted(slices.Values(pattern.FindAllString(text, -1)))

@@ -74,7 +74,8 @@ def test_timeouts(own_server):
     assert session.execute("SELECT v FROM t WHERE k = 1").one().v == 1
 
 
-def test_read_failure(own_server):
+def test_read_failure(own_server, may_log):
+    may_log("Ringside: A real server also fails here")
     session = own_server.session
     session.execute("CREATE TABLE t (k int, c int, PRIMARY KEY (k, c))")
     own_server.run("sim set tombstone_warn_threshold=2 tombstone_failure_threshold=3")

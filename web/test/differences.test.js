@@ -25,7 +25,7 @@ test("a line is in sight, however many rows and commands follow it", async (t) =
 
   const late = (day) => `INSERT INTO seen (park, at) VALUES ('elm', '2026-1-${day}');`;
   await run(late(1) + late(2) + late(3));
-  await shows(notes, /^Note on INSERT INTO seen .*'2026-1-1'\); and 2 more: A real server would refuse this/);
+  await shows(notes, /^Note on INSERT INTO seen .*'2026-1-1'\) and 2 more: A real server would refuse this/);
 
   await run(`${late(4)} ALTER TABLE seen WITH comment = old; ALTER SCHEMA system_traces WITH durable_writes = true;`);
   await shows(notes, /^Note 1 of 3 on INSERT.*Note 3 of 3 on ALTER SCHEMA/s);

@@ -107,9 +107,9 @@ lint: lint-go lint-wasm lint-web lint-python
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run $(PKGS)
 
-# The packages that exist only under GOOS=js.
+# The package that exists only under GOOS=wasip1.
 lint-wasm: $(GOLANGCI)
-	GOOS=js GOARCH=wasm GOFLAGS="$(GOFLAGS) $$(sed -n "s/^-.*/'&'/p" tools/wasm.goflags)" $(GOLANGCI) run --tests=false ./wasm ./wasm/internal/bridge
+	GOOS=wasip1 GOARCH=wasm GOFLAGS="$(GOFLAGS) $$(sed -n "s/^-.*/'&'/p" tools/wasm.goflags)" $(GOLANGCI) run --tests=false ./wasm
 
 lint-web: $(NODE_MODULES)
 	npx biome check --error-on-warnings

@@ -7,7 +7,6 @@ require (
 	github.com/apache/cassandra-gocql-driver/v2 v2.1.2
 	github.com/bits-and-blooms/bloom/v3 v3.7.2
 	github.com/google/btree v1.1.3
-	github.com/hack-pad/safejs v0.1.1
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	pgregory.net/rapid v1.3.0

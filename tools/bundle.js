@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
+import { classicScripts } from "./classic-scripts.js";
 import { drawOpening } from "./draw-opening.js";
 import { trimFonts } from "./fonts.js";
-import { goRuntime } from "./go.js";
 import { lowerStyles } from "./styles.js";
 
 /** @param {string | Uint8Array} content */
@@ -52,47 +52,78 @@ const catchMissingParts = {
 };
 
 /**
- * @param {string} entry @param {Record<string, unknown>} constants @param {import("esbuild").BuildOptions} [options]
- * @param {string} [early] one of the entry's modules, which gets a script of its own so that it can run sooner
+ * CodeMirror makes an Intl.Segmenter as it loads, for commands that the editor does not have. That takes about 15 ms.
+ * @type {import("esbuild").Plugin}
  */
-async function compile(entry, constants, options, early = entry) {
+const dropSegmenter = {
+  name: "drop-segmenter",
+  setup(bundler) {
+    bundler.onLoad({ filter: /@codemirror.commands/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace('typeof Intl != "undefined"', "false"),
+    }));
+  },
+};
+
+/** @param {string} entry @param {Record<string, unknown>} constants @param {import("esbuild").BuildOptions} [options] */
+async function compile(entry, constants, options) {
   const { outputFiles = [], metafile } = await build({
-    entryPoints: [...new Set([entry, early])],
+    entryPoints: [entry],
     entryNames: "[name]-[hash]",
     outdir: "site",
     write: false,
     metafile: true,
     bundle: true,
     minify: true,
-    format: "esm",
+    format: "iife",
     target: "es2022",
-    loader: { ".svg": "file" },
+    loader: { ".svg": "dataurl" },
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
     logLevel: "warning",
     ...options,
   });
-  const outputs = metafile?.outputs ?? {};
-  const [main, first] = [entry, early].map(
-    (name) => Object.keys(outputs).find((path) => outputs[path].entryPoint === name) ?? "",
-  );
-  /** These files and all that they import at once. @param {string[]} paths */
-  function withImports(paths) {
-    const needed = new Set(paths);
-    for (const path of needed) {
-      for (const imported of outputs[path]?.imports ?? []) {
-        if (imported.kind !== "dynamic-import" && !imported.external) needed.add(imported.path);
+  const outputs = new Map(Object.entries(metafile?.outputs ?? {}).map(([path, output]) => [basename(path), output]));
+  /** @param {string} source */
+  const fileOf = (source) => [...outputs].find(([, { entryPoint }]) => entryPoint === source)?.[0] ?? "";
+  /** A file and all that it imports at once. @param {string} name */
+  function withImports(name) {
+    const needed = new Set([name]);
+    for (const file of needed) {
+      for (const { kind, external, path } of outputs.get(file)?.imports ?? []) {
+        if (kind !== "dynamic-import" && !external) needed.add(basename(path));
       }
     }
-    return [...needed].map((path) => basename(path));
+    return [...needed];
   }
   return {
-    files: new Map(outputFiles.map(({ path, contents }) => [basename(path), contents])),
-    script: basename(main),
-    early: basename(first),
-    style: basename(outputs[main].cssBundle ?? ""),
-    needed: withImports([first, main, outputs[main].cssBundle ?? main]),
-    /** The files of a part that loads on demand. @param {string} part */
-    neededBy: (part) => withImports(Object.keys(outputs).filter((path) => outputs[path].entryPoint === `part:${part}`)),
+    files: new Map(outputFiles.map(({ path, contents }) => [basename(path), Buffer.from(contents)])),
+    script: fileOf(entry),
+    style: basename(outputs.get(fileOf(entry))?.cssBundle ?? ""),
+    fileOf,
+    withImports,
+  };
+}
+
+/** The page's own scripts, of which most load on demand.
+ * @param {Record<string, unknown>} constants @param {Record<string, string>} alias */
+async function compileApp(constants, alias) {
+  const app = await compile("web/app.js", constants, {
+    format: "esm",
+    splitting: true,
+    alias,
+    plugins: [keepFrameWhole, dropSegmenter, catchMissingParts, trimFonts],
+    // The hash in a file's name must also change with what is done to the file afterwards.
+    banner: { js: `// ${hashOf(readFileSync("tools/classic-scripts.js"))}` },
+  });
+  /** @param {string} ending */
+  const ofType = (ending) => new Map([...app.files].filter(([name]) => name.endsWith(ending)));
+  const editor = app.fileOf("part:web/pages/editor/Input.jsx");
+  return {
+    script: app.script,
+    editor,
+    scripts: classicScripts(ofType(".js"), app.withImports, [app.script, editor]),
+    // The page's one stylesheet also holds the styles of the parts that load on demand.
+    styles: lowerStyles(app.files.get(app.style) ?? new Uint8Array()),
+    fonts: ofType(".woff2"),
   };
 }
 
@@ -108,10 +139,10 @@ const leaveOutParts = {
 async function openingScreen(alias) {
   const { files, script } = await compile(
     "web/app.js",
-    { WORKER_FILE: "worker.js", "import.meta.url": "https://localhost/" },
-    { format: "iife", alias, plugins: [leaveOutParts], loader: { ".svg": "file", ".css": "empty" } },
+    { WORKER_FILE: "worker.js" },
+    { alias, plugins: [leaveOutParts], loader: { ".svg": "dataurl", ".css": "empty" } },
   );
-  const html = await drawOpening(new TextDecoder().decode(files.get(script)));
+  const html = await drawOpening(String(files.get(script)));
   if (!html.includes("<svg")) throw new Error("The first screen has no picture.");
   return html;
 }
@@ -124,41 +155,25 @@ async function openingScreen(alias) {
  */
 export async function bundle(engine, alias) {
   const engineFile = `engine-${hashOf(engine)}.wasm.xz`;
-  const worker = await compile(
-    "web/worker/worker.js",
-    { ENGINE_FILE: engineFile, ENGINE_BYTES: engine.length },
-    { alias: { "go-runtime": goRuntime() } },
-  );
-  const app = await compile(
-    "web/app.js",
-    { WORKER_FILE: worker.script },
-    { splitting: true, alias, plugins: [keepFrameWhole, catchMissingParts, trimFonts] },
-    "web/engine/connection.js",
-  );
-  const opening = await compile("web/opening.js", {}, { format: "iife" });
+  const worker = await compile("web/worker/worker.js", { ENGINE_FILE: engineFile, ENGINE_BYTES: engine.length });
+  const app = await compileApp({ WORKER_FILE: worker.script }, alias);
+  const start = await compile("web/start/start.js", { WORKER_FILE: worker.script });
   const screen = await openingScreen(alias);
-  const styles = lowerStyles(app.files.get(app.style) ?? new Uint8Array());
-  const styleFile = `app-${hashOf(styles)}.css`;
-  const icon = app.needed.find((name) => name.startsWith("icon-")) ?? "";
-  const chunks = app.needed.filter((name) => name.endsWith(".js") && name !== app.script && name !== app.early);
+  const styleFile = `app-${hashOf(app.styles)}.css`;
+  const fonts = [...app.fonts.keys()];
   const page = readFileSync("web/index.html", "utf8")
-    .replace("icon.svg", icon)
-    .replace("connection.js", app.early)
+    .replace("icon.svg", `data:image/svg+xml;base64,${readFileSync("web/icon.svg", "base64")}`)
     .replace("app.css", styleFile)
+    .replace(/<link.*"font\.woff2".*/, (tag) => fonts.map((name) => tag.replace("font.woff2", name)).join(""))
     .replace("app.js", app.script)
-    .replace("opening.js", opening.script)
-    .replace("</template>", (end) => screen + end)
-    .replace("</head>", `${chunks.map((name) => `<link rel="modulepreload" href="${name}" />`).join("")}</head>`);
-  // The page's one stylesheet already holds the styles of the parts that load on demand.
-  const used = [...app.files].filter(([name]) => !name.endsWith(".css"));
+    .replace("start.js", start.script)
+    .replace("</template>", (end) => screen + end);
   /** @type {Map<string, string | Uint8Array>} */
-  const files = new Map([[engineFile, engine], [styleFile, styles], ...worker.files, ...opening.files, ...used]);
+  const files = new Map([[engineFile, engine], [styleFile, app.styles], ...app.fonts, ...start.files, ...worker.files]);
+  const startUp = ["index.html", ...files.keys(), app.script, app.editor];
+  for (const [name, script] of app.scripts) files.set(name, script);
   const names = [...files.keys()];
-  const RELEASE = { id: hashOf(page + names), page, files: names };
-  const offline = await compile("web/worker/offline.js", { RELEASE }, { format: "iife" });
+  const offline = await compile("web/worker/offline.js", { RELEASE: { id: hashOf(page + names), page, files: names } });
   files.set("sw.js", offline.files.get(offline.script) ?? "").set("index.html", page);
-  const needed = app.needed.map((name) => (name === app.style ? styleFile : name));
-  const editor = app.neededBy("web/pages/editor/Input.jsx");
-  const startUp = ["index.html", opening.script, engineFile, ...worker.needed, ...needed, ...editor];
-  return { files, startUp: [...new Set(startUp)] };
+  return { files, startUp };
 }

@@ -1,4 +1,4 @@
-// Runs the page without a browser, to get the HTML of a newcomer's first screen. web/opening.js shows it.
+// Runs the page without a browser, to get the HTML of a newcomer's first screen. web/start/opening.js shows it.
 import { Window } from "happy-dom";
 
 /** The room for the picture in a window of 1366×650. */

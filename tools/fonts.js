@@ -1,4 +1,4 @@
-// Leaves out of the fonts what the page never shows: ligatures of code, and weights outside 400 to 700.
+// Leaves out of the fonts what the page never shows: ligatures, other forms of letters, and weights outside 400 to 700.
 import { readFileSync } from "node:fs";
 import subsetFont from "subset-font";
 
@@ -10,10 +10,11 @@ export const trimFonts = {
   name: "trim-fonts",
   setup(bundler) {
     bundler.onLoad({ filter: /\.woff2$/ }, async ({ path }) => {
-      const trimming = path.includes("-wght-")
-        ? { variationAxes: { wght: { min: 400, max: 700 } } }
-        : { noLayoutClosure: true };
-      const contents = await subsetFont(readFileSync(path), everyCharacter, { targetFormat: "woff2", ...trimming });
+      const contents = await subsetFont(readFileSync(path), everyCharacter, {
+        targetFormat: "woff2",
+        keepFeatures: ["kern", "mark", "tnum"],
+        variationAxes: path.includes("-wght-") ? { wght: { min: 400, max: 700 } } : undefined,
+      });
       return { contents, loader: "file" };
     });
   },

@@ -1,7 +1,6 @@
 // Runs the Go release that the site's build was written for. wasm-jumps.js and strip-lines.js rewrite what its compiler
 // and linker write, and wasm.goflags relies on how its collector works. Go changes such things only in a major release.
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 
 const series = "go1.26.";
 /** What Go downloads when the installed release is of another series. */
@@ -20,8 +19,8 @@ export const go = (args, env) =>
     maxBuffer: 64 << 20,
   });
 
-/** The script that a program of this release needs in order to run as WebAssembly. */
-export const goRuntime = () => join(go(["env", "GOROOT"]).trim(), "lib/wasm/wasm_exec.js");
+/** With WASI, Go holds no JavaScript objects, so its memory and globals are its whole state. */
+export const wasmTarget = { GOOS: "wasip1", GOARCH: "wasm" };
 
 const version = () => go(["env", "GOVERSION"]).trim();
 

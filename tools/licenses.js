@@ -1,7 +1,7 @@
 // Prints the licence notices of everything that goes into the site or the binary.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { go } from "./go.js";
+import { go, wasmTarget } from "./go.js";
 
 /** @param {string} name @param {string} directory @param {string} [declared] The licence that a package names. */
 function notice(name, directory, declared) {
@@ -14,7 +14,7 @@ function notice(name, directory, declared) {
 const moduleLine = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
 const goModules = [
   go(["list", "-deps", "-f", moduleLine, "./cmd/ringside"]),
-  go(["list", "-deps", "-f", moduleLine, "./wasm"], { GOOS: "js", GOARCH: "wasm" }),
+  go(["list", "-deps", "-f", moduleLine, "./wasm"], wasmTarget),
 ].flatMap((lines) => lines.split("\n").filter(Boolean));
 
 const goRoot = go(["env", "GOROOT"]).trim();

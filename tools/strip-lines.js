@@ -31,7 +31,7 @@ function shortName(name) {
 }
 
 /** Empties the tables of names and of files, which lie together. @param {Buffer} tables
- * @returns {(func: Buffer) => void} gives a function its short name */
+ * @returns {(func: Buffer) => string} gives a function its short name, and returns its full one */
 function clearNames(tables) {
   const original = Buffer.from(tables);
   tables.fill(0);
@@ -39,12 +39,14 @@ function clearNames(tables) {
   let free = 1;
   return (func) => {
     const from = func.readUInt32LE(field.name);
-    const name = shortName(original.toString("utf8", from, original.indexOf(0, from)));
+    const full = original.toString("utf8", from, original.indexOf(0, from));
+    const name = shortName(full);
     if (!offsets.has(name)) {
       offsets.set(name, free);
       free += tables.write(name, free) + 1;
     }
     func.writeUInt32LE(offsets.get(name), field.name);
+    return full;
   };
 }
 
@@ -74,17 +76,15 @@ function clearBuckets(buckets, functions) {
   }
 }
 
-/** @param {Buffer} memory @param {number} base the address of its first byte */
-export function stripLineTables(memory, base) {
+/** @param {Buffer} memory @returns {string[]} the names that the functions had, in their order */
+export function stripLineTables(memory) {
   const start = memory.indexOf(magic);
   if (start < 0) throw new Error(unknownLayout);
   // The module's record starts with the addresses of the header and of the names.
-  const addresses = BigUint64Array.from([0, memory.readUInt32LE(start + header.names)], (n) =>
-    BigInt(base + start + n),
-  );
+  const addresses = BigUint64Array.from([0, memory.readUInt32LE(start + header.names)], (n) => BigInt(start + n));
   const record = memory.indexOf(Buffer.from(addresses.buffer));
   if (record < 0) throw new Error(unknownLayout);
-  const pointedTo = (/** @type {number} */ at) => memory.subarray(memory.readUInt32LE(record + at) - base);
+  const pointedTo = (/** @type {number} */ at) => memory.subarray(memory.readUInt32LE(record + at));
   const image = memory.subarray(start);
   const functionTable = image.subarray(image.readUInt32LE(header.functionTable));
   const pcTables = image.subarray(image.readUInt32LE(header.pcTables), image.readUInt32LE(header.functionTable));
@@ -108,10 +108,11 @@ export function stripLineTables(memory, base) {
   const functions = image.readUInt32LE(header.functions);
   /** @type {Map<number, boolean>} */
   const neededData = new Map();
+  const names = [];
   for (let i = 0; i < functions; i++) {
     const func = functionTable.subarray(functionTable.readUInt32LE(8 * i + 4));
     for (const at of [field.pcfile, field.pcln, field.cuOffset, field.startLine]) func.writeUInt32LE(0, at);
-    rename(func);
+    names.push(rename(func));
     keep(func, field.pcsp);
     for (let n = 0; n < func.readUInt32LE(field.npcdata); n++) {
       if (unusedTables.includes(n)) func.writeUInt32LE(0, field.pcdata + 4 * n);
@@ -126,4 +127,5 @@ export function stripLineTables(memory, base) {
   }
   clearUnneeded(pointedTo(moduleData.functionData), neededData);
   clearBuckets(pointedTo(moduleData.buckets), functions);
+  return names;
 }

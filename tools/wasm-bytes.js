@@ -45,25 +45,38 @@ export class Reader {
   }
 }
 
-/** @param {Buffer} wasm @param {number} id @param {(section: Reader) => Buffer} rewrite gives the new contents */
-export function replaceSection(wasm, id, rewrite) {
+/** A reader at the length of a section. @param {Buffer} wasm @param {number} id */
+function seekSection(wasm, id) {
   const module = new Reader(wasm);
   module.take(headerBytes);
   while (module.byte() !== id) module.take(module.number());
+  return module;
+}
+
+/** @param {Buffer} wasm @param {number} id */
+export function findSection(wasm, id) {
+  const module = seekSection(wasm, id);
+  return new Reader(module.take(module.number()));
+}
+
+/** @param {Buffer} wasm @param {number} id @param {(section: Reader) => Buffer} rewrite gives the new contents */
+export function replaceSection(wasm, id, rewrite) {
+  const module = seekSection(wasm, id);
   const before = wasm.subarray(0, module.at);
   const contents = rewrite(new Reader(module.take(module.number())));
   return Buffer.concat([before, Buffer.from(paddedLeb(contents.length)), contents, wasm.subarray(module.at)]);
 }
 
 /** @param {Buffer} wasm
- * @param {(body: Buffer, code: Reader) => Buffer} rewrite gets each function, and a reader at its first instruction */
+ * @param {(body: Buffer, code: Reader, index: number) => Buffer} rewrite gets each function, and a reader at its first
+ * instruction */
 export const rewriteFunctions = (wasm, rewrite) =>
   replaceSection(wasm, codeSection, (section) => {
-    const bodies = Array.from({ length: section.number() }, () => {
+    const bodies = Array.from({ length: section.number() }, (_, index) => {
       const code = new Reader(section.take(section.number()));
       // Each declaration of locals is a count and a type.
       for (let numbers = 2 * code.number(); numbers > 0; numbers--) code.number();
-      return rewrite(code.bytes, code);
+      return rewrite(code.bytes, code, index);
     });
     const sized = bodies.flatMap((body) => [Buffer.from(leb(body.length)), body]);
     return Buffer.concat([Buffer.from(leb(bodies.length)), ...sized]);

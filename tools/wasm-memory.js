@@ -1,38 +1,38 @@
-// Go's linker cuts a module's initial memory into 100,000 segments to leave out the zeros. Their addresses compress
-// far worse than the zeros do, so this joins them again. It leaves out only long runs of zeros, which take time to unpack.
-import { leb, paddedLeb, replaceSection } from "./wasm-bytes.js";
+// Reads and replaces a module's initial memory. Go's linker cuts it into 100,000 segments to leave out the zeros. Their
+// addresses compress far worse than the zeros do, so this leaves out only long runs of zeros, which take time to unpack.
+import { findSection, leb, paddedLeb, replaceSection } from "./wasm-bytes.js";
 
 const dataSection = 11;
 const [i32Const, end] = [0x41, 0x0b];
 const longRun = Buffer.alloc(256);
 
-/** The segments that hold everything but the long runs of zeros. @param {Buffer} memory @param {number} address */
-function segmentsOf(memory, address) {
+/** The contents of a data section. @param {Buffer} memory */
+function segmentsOf(memory) {
   const segments = [];
-  for (let from = 0; from < memory.length; ) {
+  for (let from = 0; ; ) {
+    while (memory[from] === 0) from++;
+    if (from === memory.length) return Buffer.concat([Buffer.from(leb(segments.length)), ...segments]);
     const run = memory.indexOf(longRun, from);
     const to = run < 0 ? memory.length : run;
-    const heading = [0, i32Const, ...paddedLeb(address + from), end, ...leb(to - from)];
+    const heading = [0, i32Const, ...paddedLeb(from), end, ...leb(to - from)];
     segments.push(Buffer.concat([Buffer.from(heading), memory.subarray(from, to)]));
-    for (from = to; memory[from] === 0; ) from++;
+    from = to;
   }
-  return segments;
 }
 
-/** @param {Buffer} wasm @param {(memory: Buffer, address: number) => void} edit may change the joined memory in place */
-export const joinMemory = (wasm, edit) =>
-  replaceSection(wasm, dataSection, (section) => {
-    const segments = Array.from({ length: section.number() }, () => {
-      if (!section.accept(0, i32Const)) throw new Error("The linker wrote an unexpected data segment.");
-      const address = section.number();
-      section.take(1);
-      return { address, bytes: section.take(section.number()) };
-    });
-    const start = segments.reduce((lowest, { address }) => Math.min(lowest, address), Infinity);
-    const stop = segments.reduce((highest, { address, bytes }) => Math.max(highest, address + bytes.length), 0);
-    const memory = Buffer.alloc(stop - start);
-    for (const { address, bytes } of segments) memory.set(bytes, address - start);
-    edit(memory, start);
-    const joined = segmentsOf(memory, start);
-    return Buffer.concat([Buffer.from(leb(joined.length)), ...joined]);
+/** @param {Buffer} wasm @param {Buffer} memory */
+export const withMemory = (wasm, memory) => replaceSection(wasm, dataSection, () => segmentsOf(memory));
+
+/** @param {Buffer} wasm */
+export function memoryOf(wasm) {
+  const section = findSection(wasm, dataSection);
+  const segments = Array.from({ length: section.number() }, () => {
+    if (!section.accept(0, i32Const)) throw new Error("The linker wrote an unexpected data segment.");
+    const address = section.number();
+    section.take(1);
+    return { address, bytes: section.take(section.number()) };
   });
+  const memory = Buffer.alloc(segments.reduce((top, { address, bytes }) => Math.max(top, address + bytes.length), 0));
+  for (const { address, bytes } of segments) memory.set(bytes, address);
+  return memory;
+}

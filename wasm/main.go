@@ -1,47 +1,23 @@
-//go:build js && wasm
+//go:build wasip1
 
-// Command wasm is the engine as the page's worker runs it. It defines one JavaScript function,
-// ringsideCall(request, script), which takes and returns bytes, and reaches files through the
-// worker's ringsideFile(name) and ringsideSave(name, bytes). Started under the name "course", it
-// answers as the lesson parser and checker instead.
+// Command wasm is the engine as the page's workers run it. It is a library, whose other side is web/worker/program.js.
+// The build runs its start and stores the resulting memory, so nothing at package level may depend on the visit.
 package main
 
 import (
-	"errors"
-	"os" //nolint:depguard // Only for the name that the program is started under.
-
-	"github.com/hack-pad/safejs"
-
-	"ringside/wasm/internal/bridge"
 	"ringside/wasm/internal/classroom"
 	"ringside/wasm/internal/host"
 )
 
-func main() {
-	if os.Args[0] == "course" {
-		bridge.Serve(new(classroom.Classroom).Call)
-	} else {
-		bridge.Serve(host.New(workerFiles{}).Call)
-	}
-}
+var (
+	sessions = host.New(workerFiles{})
+	course   classroom.Classroom
+)
 
-type workerFiles struct{}
+func main() {}
 
-func (workerFiles) Write(name string, data []byte) error {
-	file, err := bridge.BytesToJS(data)
-	if err == nil {
-		_, err = safejs.Global().Call("ringsideSave", name, file)
-	}
-	return err
-}
+//go:wasmexport engine
+func answerAsEngine() { send(sessions.Call(receive(), receive())) }
 
-func (workerFiles) Read(name string) ([]byte, error) {
-	file, err := safejs.Global().Call("ringsideFile", name)
-	if err != nil {
-		return nil, err
-	}
-	if file.IsUndefined() {
-		return nil, errors.New("no file of that name has been dropped on the page")
-	}
-	return bridge.BytesFromJS(file)
-}
+//go:wasmexport course
+func answerAsCourse() { send(course.Call(receive(), receive())) }

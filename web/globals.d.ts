@@ -38,6 +38,8 @@ declare module "built-in/reference.js" {
 }
 
 interface Window {
+  /** The worker that start/start.js has started, until a line takes it. */
+  firstWorker?: Worker;
   ringside: {
     ready: Promise<void>;
     run(script: string, options?: { quiet?: boolean }): Promise<import("./engine/types").Result[]>;

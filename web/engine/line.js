@@ -10,6 +10,12 @@ const patienceMs = 5000;
 /** The program, once a worker has compiled it. @type {WebAssembly.Module | undefined} */
 let compiled;
 
+function newWorker() {
+  const { firstWorker } = window;
+  window.firstWorker = undefined;
+  return firstWorker ?? new Worker(WORKER_FILE);
+}
+
 export class Cancelled extends Error {}
 
 export class Crash extends Error {
@@ -21,7 +27,7 @@ export class Crash extends Error {
 }
 
 export class Line {
-  #worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module", name: compiled ? "later" : "first" });
+  #worker = newWorker();
   /** @type {Map<number, Waiter>} */
   #waiting = new Map();
   #lastId = 0;

@@ -21,7 +21,8 @@ const memos = new WeakMap();
 /** @type {{memo: Memo, cells: number}[]} */
 const kept = [];
 let keptCells = 0;
-/** The step that each of the engine's sessions is known to be at. @type {Map<string, Step | undefined>} */
+/** The step that each of the engine's sessions is at. One that has not been used is at no step, like an empty one.
+ * @type {Map<string, Step | undefined | "unknown">} */
 const standing = new Map();
 restarts.subscribe(() => standing.clear());
 
@@ -71,7 +72,7 @@ function memorizeBriefly(step, replayed, from) {
  * @param {string} script @param {boolean} quiet @param {Effort} effort
  */
 export async function record({ name, timeline, files, focus }, script, quiet, { onProgress, signal }) {
-  standing.delete(name);
+  standing.set(name, "unknown");
   const { results, steps, written } = await engine.record(name, script, quiet, onProgress, { files, signal });
   let [followed, from] = [focus, 0];
   for (const [i, recorded] of steps.entries()) {
@@ -104,8 +105,8 @@ export async function travel(name, timeline, { onProgress, signal }) {
   const shown = !target || memoOf(target)?.results;
   /** @type {number[]} */
   const differing = [];
-  if (shown && standing.has(name) && standing.get(name) === target) return { timeline, differing };
-  standing.delete(name);
+  if (shown && standing.get(name) === target) return { timeline, differing };
+  standing.set(name, "unknown");
   const restored = await engine.rewind(name, line.slice(0, shown ? undefined : -1).map(checkpointOf));
   const total = lengthOf(line.slice(restored));
   let [at, done] = [restored, 0];

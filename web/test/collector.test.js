@@ -1,13 +1,13 @@
 // The engine is compiled without write barriers, which is safe only while it stops for each collection.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { startEngine } from "../../tools/run-engine.js";
+import { rewriteEngine } from "../../tools/build-engine.js";
+import { call } from "../worker/call.js";
+import { connect } from "../worker/program.js";
 
 test("no collection misses an object that is in use", async () => {
-  const file = readdirSync("dist/site").find((name) => name.endsWith(".xz"));
   // Go then marks everything twice, and ends the program if the second time finds more.
-  const call = await startEngine(readFileSync(`dist/site/${file}`), { GODEBUG: "gccheckmark=1", GOGC: "2" });
+  await connect(await WebAssembly.compile(await rewriteEngine(["GODEBUG=gccheckmark=1", "GOGC=2"])), "engine");
   call(
     { op: "start", quiet: true },
     `CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};

@@ -2,8 +2,6 @@
 // takes about 20 ms, so the page's start does without it.
 /** @type {Intl.NumberFormat | undefined} */
 let english;
-/** @type {Intl.ListFormat | undefined} */
-let conjunction;
 
 /** A number with commas between its thousands, and up to three decimals. @param {number} n */
 export function grouped(n) {
@@ -17,8 +15,17 @@ export const count = (n, noun, plural = `${noun}s`) => `${grouped(n)} ${n === 1 
 
 /** Names a few things, or counts many. @param {string[]} names @param {string} [noun] */
 export function list(names, noun = "node") {
-  conjunction ??= new Intl.ListFormat("en-GB");
-  return names.length > 6 ? count(names.length, noun) : conjunction.format(names);
+  if (names.length > 6) return count(names.length, noun);
+  return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} and ${names.at(-1)}`;
+}
+
+/** Puts n2 before n10. @param {string} a @param {string} b */
+export const byNodeNumber = (a, b) => a.length - b.length || Number(a > b) - Number(a < b);
+
+/** A moment in the user's time zone, such as "2 Jan 2027, 16:04". @param {number} ms since 1970 */
+export function dateAndTime(ms) {
+  const [, month, day, year, time] = new Date(ms).toString().split(" ");
+  return `${Number(day)} ${month} ${year}, ${time?.slice(0, 5)}`;
 }
 
 /** @param {number} n */

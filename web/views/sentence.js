@@ -1,5 +1,5 @@
 // The one sentence under the picture. For the ordinary course of a request it uses only words that the picture shows.
-import { count, grouped, latency, list as listOf } from "../ui/format.js";
+import { byNodeNumber, count, grouped, latency, list as listOf } from "../ui/format.js";
 import { hasDelays, isRequest } from "./cue.js";
 import { keyText } from "./rows/Card.jsx";
 
@@ -14,7 +14,7 @@ const ordinary = `route sweep message append apply read-memtable read-sstable sk
   done`.split(/\s+/);
 
 /** Nodes in the order of their numbers. @param {string[]} nodes */
-const list = (nodes) => listOf(nodes.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true })));
+const list = (nodes) => listOf(nodes.toSorted(byNodeNumber));
 
 /** @param {Event[]} events @param {"node" | "to"} [end] */
 const nodesOf = (events, end = "node") => [...new Set(events.map((event) => event[end] ?? ""))];
@@ -53,7 +53,7 @@ function sendSentence(now) {
 function waitSentence(now, seen) {
   if (now[0].kind === "late") return seen.findLast(({ kind }) => kind === "answer")?.text;
   const waited = Math.round(((now[0].at_us ?? 0) - (seen.at(-1)?.at_us ?? 0)) / 1000);
-  return `${now[0].to} waits ${waited.toLocaleString("en")} ms for ${list(nodesOf(now))}.`;
+  return `${now[0].to} waits ${grouped(waited)} ms for ${list(nodesOf(now))}.`;
 }
 
 /** @param {Event[]} now */

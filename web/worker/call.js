@@ -13,7 +13,6 @@ export function call(request, input = "") {
   } catch (cause) {
     throw new Stopped(String(cause));
   }
-  if (!bytes) throw new Stopped("The engine has stopped.");
   const reply = JSON.parse(decoder.decode(bytes));
   if (reply.error) throw new Error(reply.error);
   return reply.value;

@@ -1,18 +1,10 @@
 /** The size of engine.wasm.xz, filled in by the build: a compressing host's Content-Length would mislead. */
 declare const ENGINE_BYTES: number;
 
-/** Go's wasm_exec.js, which the build takes from the toolchain. */
-declare module "go-runtime";
-declare class Go {
-  argv: string[];
-  importObject: WebAssembly.Imports;
-  run(instance: WebAssembly.Instance): Promise<void>;
-}
+/** Set by program.js. Takes a JSON request and a script, and returns a JSON reply. */
+declare var ringsideCall: (request: Uint8Array, script: Uint8Array) => Uint8Array;
 
-/** Set by wasm/main.go. Takes a JSON request and a script, and returns a JSON reply. */
-declare function ringsideCall(request: Uint8Array, script: Uint8Array): Uint8Array | undefined;
-
-/** Set by run.js, for wasm/main.go to read and write the running script's files. */
+/** Set by run.js, for the program to read and write the running script's files. */
 declare var ringsideFile: (name: string) => Uint8Array | undefined;
 declare var ringsideSave: (name: string, bytes: Uint8Array<ArrayBuffer>) => void;
 

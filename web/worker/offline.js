@@ -17,11 +17,13 @@ async function install() {
     if (!response.ok || response.headers.get("Content-Type")?.includes("html")) throw new Error(`${name} is missing.`);
     // Unpacking is the slowest part of a start, so later visits get the engine unpacked.
     const stored = name.endsWith(".xz") ? unpacked(response) : response;
-    return /** @type {const} */ ([name, stored.headers, await stored.blob()]);
+    // Chromium keeps compiled code only for the host's own response, so a copy is read to the end.
+    await stored.clone().blob();
+    return /** @type {const} */ ([name, stored]);
   });
   const files = await Promise.all(fetched);
   const cache = await caches.open(cacheName);
-  await Promise.all(files.map(([name, headers, body]) => cache.put(name, new Response(body, { headers }))));
+  await Promise.all(files.map(([name, stored]) => cache.put(name, stored)));
   await scope.skipWaiting();
 }
 

@@ -1,8 +1,6 @@
 import { useEffect } from "preact/hooks";
+import { dateAndTime } from "../../ui/format.js";
 import { editing, edits, listEdits, removeEdit } from "./state.js";
-
-/** @param {number} ms */
-const when = (ms) => new Date(ms).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
 /** Leads back to every comparison that was edited in this browser. */
 export function MyComparisons() {
@@ -16,7 +14,7 @@ export function MyComparisons() {
       <summary>All my edits ({edits.value.length})</summary>
       <ul>
         {edits.value.map(({ id, comparison, savedAt }) => {
-          const name = comparison ? `${comparison.title}, ${when(savedAt)}` : "A comparison that cannot be read";
+          const name = comparison ? `${comparison.title}, ${dateAndTime(savedAt)}` : "A comparison that cannot be read";
           return (
             <li key={id}>
               <a

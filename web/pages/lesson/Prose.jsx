@@ -1,5 +1,4 @@
 import { signal } from "@preact/signals";
-import { Lexer } from "marked";
 import { useContext } from "preact/hooks";
 import { pointedAt } from "../stage/direction.js";
 import { OwningLesson, useLanguage } from "./language.js";
@@ -61,7 +60,8 @@ export function InlineProse({ text }) {
 
 /** A parser that knows the labels of the lesson's images. */
 function useLexer() {
-  const lexer = new Lexer();
+  // The library takes about 10 ms to start. With require, a page without prose does not start it.
+  const lexer = new (require("marked").Lexer)();
   for (const [label, href] of Object.entries(useContext(OwningLesson).images ?? {})) {
     lexer.tokens.links[label] = { href, title: null };
   }

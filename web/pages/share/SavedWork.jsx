@@ -2,13 +2,12 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { openSavedWork } from "../../session/saved/actions.js";
 import { keeper } from "../../session/saved/autosave.js";
-import { savedWhen } from "../../session/saved/offer.js";
 import { mayBeErased } from "../../session/saved/persist.js";
 import { eraseDeleted, keptDays, listWorks, setDeleted } from "../../session/saved/store.js";
 import { closing } from "../../session/share/closing.js";
 import { downloadScenario } from "../../session/share/outgoing.js";
 import { session } from "../../session/state.js";
-import { count } from "../../ui/format.js";
+import { count, dateAndTime } from "../../ui/format.js";
 import { complain } from "../../ui/notices.js";
 
 /** @import { Head } from "../../session/saved/records.js" */
@@ -65,7 +64,7 @@ export function SavedWork() {
 function summary(head) {
   if (head.damaged) return "damaged";
   const what = head.text === undefined ? `${head.session.split(":")[0]} · ${count(head.steps, "step")}` : "editor text";
-  return `${head.deletedAt ? "Deleted" : savedWhen(head)} · ${what}`;
+  return `${head.deletedAt ? "Deleted" : dateAndTime(head.savedAt)} · ${what}`;
 }
 
 /** @param {{label: string, heads: Head[], onToggle(head: Head): void}} props */

@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { count } from "../../ui/format.js";
+import { count, dateAndTime } from "../../ui/format.js";
 import { dismiss, notify } from "../../ui/notices.js";
 import { session } from "../state.js";
 import { listWorks } from "./store.js";
@@ -10,7 +10,7 @@ export async function offerLatestWork() {
   const latest = (await listWorks().catch(() => [])).find((head) => head.session === "sandbox" && !head.deletedAt);
   if (!latest) return;
   const notice = notify({
-    text: `You have saved work of ${count(latest.steps, "step")}, from ${savedWhen(latest)}.`,
+    text: `You have saved work of ${count(latest.steps, "step")}, from ${dateAndTime(latest.savedAt)}.`,
     action: { label: "Continue it", run: async () => (await import("./actions.js")).openSavedWork(latest.id) },
   });
   effect(function () {
@@ -19,7 +19,3 @@ export async function offerLatestWork() {
     this.dispose();
   });
 }
-
-/** @param {import("./records.js").Head} head */
-export const savedWhen = ({ savedAt }) =>
-  new Date(savedAt).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });

@@ -9,7 +9,8 @@ function isNewcomer() {
   }
 }
 
-if (isNewcomer()) {
+export function showOpening() {
+  if (!isNewcomer()) return;
   const drawing = /** @type {HTMLTemplateElement} */ (document.getElementById("opening"));
   document.getElementById("app")?.append(drawing.content);
   // The picture was drawn for one size of window.

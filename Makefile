@@ -107,9 +107,9 @@ lint: lint-go lint-wasm lint-web lint-python
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run $(PKGS)
 
-# The package that exists only under GOOS=wasip1.
+# The packages that exist only under GOOS=wasip1.
 lint-wasm: $(GOLANGCI)
-	GOOS=wasip1 GOARCH=wasm GOFLAGS="$(GOFLAGS) $$(sed -n "s/^-.*/'&'/p" tools/wasm.goflags)" $(GOLANGCI) run --tests=false ./wasm
+	GOOS=wasip1 GOARCH=wasm GOFLAGS="$(GOFLAGS) $$(sed -n "s/^-.*/'&'/p" tools/wasm.goflags)" $(GOLANGCI) run --tests=false ./wasm ./web/test/fixtures/control
 
 lint-web: $(NODE_MODULES)
 	npx biome check --error-on-warnings

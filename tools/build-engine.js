@@ -1,11 +1,11 @@
 // Compiles the engine to WebAssembly and packs it for download. docs/figures.md says what each step saves.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import SevenZip from "7z-wasm";
 import { deltaCoder } from "../web/worker/deltas.js";
 import { go, wasmTarget } from "./go.js";
 import { stripLineTables } from "./strip-lines.js";
-import { shortenJumps } from "./wasm-jumps.js";
+import { shortenCode } from "./wasm-calls.js";
 import { memoryOf, withMemory } from "./wasm-memory.js";
 import { foldOffsets } from "./wasm-offsets.js";
 import { started, withoutInitializers } from "./wasm-start.js";
@@ -18,29 +18,36 @@ async function xz(bytes) {
   return sevenZip.FS.readFile("out.xz");
 }
 
-/** Go skips linking when its output is up to date, so the binary is kept between builds. */
-const linked = "dist/engine.wasm";
+/** Compiles a Go package to a file, and returns its bytes. @param {string} source @param {string} file */
+export function link(source, file) {
+  const flags = readFileSync("tools/wasm.goflags", "utf8").match(/^-.*/gm) ?? [];
+  go(["build", "-trimpath", "-buildvcs=false", "-buildmode=c-shared", ...flags, "-o", file, source], wasmTarget);
+  return readFileSync(file);
+}
 
-/** What Go has linked, as a browser gets it. @param {string[]} [environment] for Go's runtime, such as "GOGC=50" */
-export async function rewriteEngine(environment = []) {
-  const wasm = foldOffsets(shortenJumps(readFileSync(linked)));
-  const memory = memoryOf(wasm);
+/** Makes Go's output smaller and faster. It also gives the names that the functions had. @param {Buffer} linked */
+export function rewrite(linked) {
+  const memory = memoryOf(linked);
   const names = stripLineTables(memory);
-  return withoutInitializers(await started(withMemory(wasm, memory), environment), names);
+  return { wasm: withMemory(shortenCode(foldOffsets(linked), names), memory), names };
 }
 
 /** The engine as an xz file. Gzip alone would leave it over the download budget. */
 export async function buildEngine() {
+  // Go skips linking when its output is up to date, so the binary is kept between builds.
+  const linked = link("./wasm", "dist/engine.wasm");
+  const steps = readdirSync("tools").filter((name) => /^(wasm-|strip-|build-engine)/.test(name));
+  const sources = [...steps.map((name) => `tools/${name}`), "web/worker/deltas.js", "web/worker/program.js"];
+  const hash = sources.reduce((all, path) => all.update(readFileSync(path)), createHash("sha256").update(linked));
   const cache = "dist/packed";
-  const flags = readFileSync("tools/wasm.goflags", "utf8").match(/^-.*/gm) ?? [];
-  go(["build", "-trimpath", "-buildvcs=false", "-buildmode=c-shared", ...flags, "-o", linked, "./wasm"], wasmTarget);
-  const wasm = await rewriteEngine();
-  deltaCoder("encode")(wasm);
-  const packed = `${cache}/${createHash("sha256").update(wasm).digest("hex")}.xz`;
+  const packed = `${cache}/${hash.digest("hex")}.xz`;
   if (!existsSync(packed)) {
+    const { wasm, names } = rewrite(linked);
+    const engine = withoutInitializers(await started(wasm), names);
+    deltaCoder("encode")(engine);
     rmSync(cache, { recursive: true, force: true });
     mkdirSync(cache, { recursive: true });
-    writeFileSync(packed, await xz(wasm));
+    writeFileSync(packed, await xz(engine));
   }
   return readFileSync(packed);
 }

@@ -10,11 +10,11 @@ export const trimFonts = {
   name: "trim-fonts",
   setup(bundler) {
     bundler.onLoad({ filter: /\.woff2$/ }, async ({ path }) => {
-      const contents = await subsetFont(readFileSync(path), everyCharacter, {
-        targetFormat: "woff2",
+      const trimming = {
         keepFeatures: ["kern", "mark", "tnum"],
         variationAxes: path.includes("-wght-") ? { wght: { min: 400, max: 700 } } : undefined,
-      });
+      };
+      const contents = await subsetFont(readFileSync(path), everyCharacter, { targetFormat: "woff2", ...trimming });
       return { contents, loader: "file" };
     });
   },

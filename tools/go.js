@@ -1,5 +1,5 @@
-// Runs the Go release that the site's build was written for. wasm-jumps.js and strip-lines.js rewrite what its compiler
-// and linker write, and wasm.goflags relies on how its collector works. Go changes such things only in a major release.
+// Runs the Go release that the site's build was written for. The wasm-*.js files and strip-lines.js rewrite what its
+// compiler and linker write, and wasm.goflags relies on how its collector works. Go changes such things only in a major release.
 import { execFileSync } from "node:child_process";
 
 const series = "go1.26.";

@@ -46,8 +46,8 @@ function rehearse() {
   call({ op: "discard" });
 }
 
-/** @param {Buffer} wasm @param {string[]} environment */
-export async function started(wasm, environment) {
+/** @param {Buffer} wasm @param {string[]} [environment] for Go's runtime, such as "GOGC=50" */
+export async function started(wasm, environment = []) {
   const variables = Buffer.from(environment.map((variable) => `${variable}\0`).join(""));
   const memory = () => Buffer.from(exports.memory.buffer);
   let nanoseconds = 0n;

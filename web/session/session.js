@@ -19,6 +19,7 @@ export {
   files,
   focus,
   history,
+  isWorking,
   outcome,
   runProgress,
   scene,

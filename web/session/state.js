@@ -52,6 +52,7 @@ export const outcome = computed(() => session.value.outcome);
 export const focus = computed(() => session.value.focus);
 /** How far a long script has come, from 0 to 1. */
 export const runProgress = signal(/** @type {number | undefined} */ (undefined));
+export const isWorking = computed(() => runProgress.value !== undefined);
 /** Whether the page is sending one second of traffic after another. */
 export const trafficPlaying = signal(false);
 /** Why the engine could not do what was last asked of it. Failed commands are results, not this. */

@@ -1,13 +1,16 @@
 // The engine is compiled without write barriers, which is safe only while it stops for each collection.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { rewriteEngine } from "../../tools/build-engine.js";
+import { rewrite } from "../../tools/build-engine.js";
+import { started } from "../../tools/wasm-start.js";
 import { call } from "../worker/call.js";
 import { connect } from "../worker/program.js";
 
 test("no collection misses an object that is in use", async () => {
   // Go then marks everything twice, and ends the program if the second time finds more.
-  await connect(await WebAssembly.compile(await rewriteEngine(["GODEBUG=gccheckmark=1", "GOGC=2"])), "engine");
+  const wasm = await started(rewrite(readFileSync("dist/engine.wasm")).wasm, ["GODEBUG=gccheckmark=1", "GOGC=2"]);
+  await connect(await WebAssembly.compile(wasm), "engine");
   call(
     { op: "start", quiet: true },
     `CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};

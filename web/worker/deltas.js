@@ -23,16 +23,15 @@ export function deltaCoder(direction) {
       }
       // This loop sees every byte of the engine before it starts, so it calls nothing and looks nothing up.
       while (i < length) {
-        const before = recent;
         recent = (recent << 8) | bytes[i++];
-        if (recent === 0x00200142 && before === 0x24002001) {
-          // A call's return address: global.set 0, local.get 1, i64.const
+        if ((recent & 0xffffff) === 0x230042) {
+          // A call's return address: global.get 0, i64.const
           from = 0;
           to = 5;
           break;
         }
-        if (recent === 0x0021010d) {
-          // The way out after a call: global.get 0, local.set 1, br_if
+        if ((recent & 0xff0000ff) === 0x1000000d) {
+          // The way out after a call: call, the two bytes of a function's number, br_if
           from = 5;
           to = 6;
           break;

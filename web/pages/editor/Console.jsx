@@ -1,7 +1,7 @@
 import "./console.css";
 import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { cancel, history, outcome, runProgress } from "../../session/session.js";
+import { cancel, history, isWorking, outcome, runProgress } from "../../session/session.js";
 import { isRemote } from "../../session/state.js";
 import { asTyped } from "../../session/typed.js";
 import { classes, oneLine } from "../../ui/format.js";
@@ -10,6 +10,8 @@ import { Code } from "../../views/code/Code.jsx";
 import { remember } from "./recall.js";
 
 const transcriptLength = 30;
+/** A script with more lines than the transcript is shown by its first few. */
+const linesOfLongScript = 5;
 
 /** The editor is half of the page's script, so the page is drawn first. */
 const Input = lazy(() => import("./Input.jsx").then((module) => module.Input));
@@ -39,9 +41,9 @@ export function Console({ leading, children }) {
         <Input submit={submit} />
       </div>
       <footer>
-        {runProgress.value !== undefined && !isRemote.value && (
+        {isWorking.value && !isRemote.value && (
           <>
-            <progress aria-label="Script progress" value={runProgress.value} />
+            <progress aria-label="Script progress" value={runProgress} />
             <button type="button" class="button" onClick={cancel}>
               Cancel
             </button>
@@ -59,10 +61,15 @@ export function Console({ leading, children }) {
 /** A quiet script keeps no results to list, so its own first lines stand for them.
  * @param {{script: string, failed: boolean}} entry */
 function firstLines({ script, failed }) {
-  const lines = script.split("\n", transcriptLength + 1).filter((line) => line.trim());
+  const all = script.split("\n", transcriptLength + 1);
+  const lines = all.filter((line) => line.trim());
   // Nothing says which of several lines failed, so none of them is blamed.
-  const isBlamed = (/** @type {number} */ i) => failed && (lines.length === 1 || i === transcriptLength);
-  return lines.map((line, i) => ({ script: i < transcriptLength ? line : "…", failed: isBlamed(i) }));
+  if (all.length <= transcriptLength)
+    return lines.map((line) => ({ script: line, failed: failed && lines.length === 1 }));
+  return [
+    ...lines.slice(0, linesOfLongScript).map((line) => ({ script: line, failed: false })),
+    { script: "…", failed },
+  ];
 }
 
 function Transcript() {

@@ -1,6 +1,6 @@
 import "./result.css";
 import { useLayoutEffect } from "preact/hooks";
-import { eventCursor, outcome, runProgress } from "../../session/session.js";
+import { eventCursor, isWorking, outcome } from "../../session/session.js";
 import { classes, count, latency, list, shorten } from "../../ui/format.js";
 import { lazy } from "../../ui/Lazy.jsx";
 import { MenuItem } from "../../ui/Menu.jsx";
@@ -69,7 +69,7 @@ export function ResultView() {
     );
   }
   // The answer has its room from the start, and is seen only once it has come back.
-  const isUnderWay = moving.value || regrouping.value || runProgress.value !== undefined;
+  const isUnderWay = moving.value || regrouping.value || isWorking.value;
   const awaited = tab === "Output" && (isUnderWay || eventCursor.value !== undefined);
   const failures = results.filter(({ ok }) => !ok).length;
   // A quiet script has no results for the commands that succeeded, so it cannot count them.

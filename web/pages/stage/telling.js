@@ -1,6 +1,6 @@
 // What the sentence says, and what is left for the result to say. Neither repeats the other.
 import { computed } from "@preact/signals";
-import { eventCursor, outcome, runProgress } from "../../session/session.js";
+import { eventCursor, isWorking, outcome } from "../../session/session.js";
 import { enlarged } from "../../ui/mode.js";
 import { hasDelays } from "../../views/cue.js";
 import { sentenceOf } from "../../views/sentence.js";
@@ -10,7 +10,7 @@ import { shot, withheld } from "./player.js";
 /** The moment that is shown, in words. */
 export const sentence = computed(() => {
   const { scene, cue } = shot.value;
-  if (runProgress.value !== undefined) return "Working…";
+  if (isWorking.value) return "Working…";
   if (withheld.value) return "What will happen? The next press shows it.";
   if (cue.phase === "rest" && remark.value?.outcome === outcome.value) return remark.value.text;
   const detailed = eventCursor.value !== undefined || instruments.value;

@@ -16,8 +16,12 @@ var (
 
 func main() {}
 
+// Engine answers a request about a cluster.
+//
 //go:wasmexport engine
-func answerAsEngine() { send(sessions.Call(receive(), receive())) }
+func Engine() { send(sessions.Call(receive(), receive())) }
 
+// Course answers a request about a lesson.
+//
 //go:wasmexport course
-func answerAsCourse() { send(course.Call(receive(), receive())) }
+func Course() { send(course.Call(receive(), receive())) }

@@ -15,10 +15,10 @@ var ballast []byte
 // filler keeps the objects of fillGaps off the stack.
 var filler unsafe.Pointer
 
-// settle is the build's last call before it stores the memory.
+// Settle is the build's last call before it stores the memory.
 //
 //go:wasmexport settle
-func settle() {
+func Settle() {
 	ballast = make([]byte, 32<<20)
 	runtime.GC()
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))

@@ -23,7 +23,7 @@ func (c *Cluster) stored(m *mutation) storedWrite {
 }
 
 func (c *Cluster) decode(w storedWrite) (mutation, error) {
-	table := c.byID[w.table]
+	table := c.byID(w.table)
 	partition, err := codec.Partition(table.Table, w.encoded)
 	return mutation{Partition: partition, table: table, encoded: w.encoded}, err
 }

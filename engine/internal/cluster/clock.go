@@ -149,7 +149,7 @@ func (c *Cluster) compact(n *Node, log *event.Log) int64 {
 			return running.DoneAt
 		}
 		n.Compacting, n.compactorFreeAt = nil, running.DoneAt
-		if table := c.byID[running.Table]; table != nil {
+		if table := c.byID(running.Table); table != nil {
 			s := n.stores[table.slot]
 			if err := s.Compact(c.Env(n, log), running.Task); err != nil {
 				// Trying again at once would only fail again.

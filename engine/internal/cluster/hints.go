@@ -133,7 +133,7 @@ func (c *Cluster) lastHeard(observer, target *Node) int64 {
 // outlivedGrace reports whether a deletion that came after a write could have been purged by now,
 // so that delivering the write might bring deleted data back.
 func (c *Cluster) outlivedGrace(w storedWrite) bool {
-	return c.now/units.Second >= w.CreatedAt/units.Second+c.byID[w.table].Options.GCGraceSeconds
+	return c.now/units.Second >= w.CreatedAt/units.Second+c.byID(w.table).Options.GCGraceSeconds
 }
 
 func (c *Cluster) expireHints(holder *Node, log *event.Log) {

@@ -78,7 +78,7 @@ func (c *Cluster) prepareRepair(p *participant, full bool, report *RepairReport,
 }
 
 func (c *Cluster) reachedEveryReplica(table *schema.Table, sessions []session) bool {
-	placement := c.byID[table.ID].replicas
+	placement := c.byID(table.ID).replicas
 	return !slices.ContainsFunc(sessions, func(s session) bool { return len(s.replicas) < len(placement[s.vnode]) })
 }
 

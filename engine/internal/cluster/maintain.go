@@ -78,7 +78,7 @@ func (c *Cluster) Cleanup(n *Node, s *store.Store, log *event.Log) error {
 	// A view may go through the task again after the ring has changed, so this ring's answers are kept.
 	r, held := c.Ring(), make([]bool, len(c.Ring().VNodes))
 	for i, vnode := range r.VNodes {
-		held[i] = c.isReplica(n, c.byID[s.Table.ID], vnode.Token)
+		held[i] = c.isReplica(n, c.byID(s.Table.ID), vnode.Token)
 	}
 	owned := func(key row.Key) bool { return held[r.Owner(key.Token)] }
 	for _, t := range s.SSTables() {

@@ -25,7 +25,7 @@ type plan struct {
 
 // route fills in the plan for a partition.
 func (r *Request) route(p *plan, level Consistency, table *schema.Table, key row.Key) error {
-	err := r.fillPlan(p, level, r.c.byID[table.ID], r.c.ring.Owner(key.Token))
+	err := r.fillPlan(p, level, r.c.byID(table.ID), r.c.ring.Owner(key.Token))
 	if err != nil && r.coordinator != nil {
 		r.logRoute(p, key, p.live)
 	}

@@ -79,7 +79,7 @@ func (r *Request) remember(latency int64) {
 	if r.cost.named > 0 {
 		table = r.cost.firstTable
 	}
-	if len(r.cost.replicas) == 0 || c.byID[table] == nil {
+	if len(r.cost.replicas) == 0 || c.byID(table) == nil {
 		return
 	}
 	if latency > 0 && !r.disconnected() {

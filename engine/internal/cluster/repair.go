@@ -66,12 +66,12 @@ type leaf struct{ vnode, depth, index int }
 func (c *Cluster) Repair(
 	initiators []*Node, table *schema.Table, options RepairOptions, log *event.Log,
 ) (report RepairReport, err error) {
-	sessions, err := c.repairSessions(initiators, c.byID[table.ID], options)
+	sessions, err := c.repairSessions(initiators, c.byID(table.ID), options)
 	if err != nil {
 		return report, err
 	}
 	c.noteRepaired(table, sessions)
-	if c.byID[table.ID].replication.Total() < 2 {
+	if c.byID(table.ID).replication.Total() < 2 {
 		return report, nil
 	}
 	now := c.Env(initiators[0], nil).Now
@@ -141,7 +141,7 @@ func (c *Cluster) repairSessions(initiators []*Node, table *placed, options Repa
 
 // noteRepaired dates the repair on each node for which it covered every range with every replica.
 func (c *Cluster) noteRepaired(table *schema.Table, sessions []session) {
-	placement := c.byID[table.ID].replicas
+	placement := c.byID(table.ID).replicas
 	complete := make([]bool, len(placement))
 	for _, s := range sessions {
 		complete[s.vnode] = complete[s.vnode] || len(s.replicas) == len(placement[s.vnode])

@@ -31,7 +31,7 @@ type page struct {
 
 // scan sweeps the ring range by range, and stops as soon as the result is full.
 func (rd *reader) scan(level Consistency) error {
-	table := rd.c.byID[rd.cmd.Table.ID]
+	table := rd.c.byID(rd.cmd.Table.ID)
 	var sweeps []*sweep
 	for segments := rd.c.ring.Segments(); len(segments) > 0 && rd.sink.Room() > 0; {
 		segment := segments[0]

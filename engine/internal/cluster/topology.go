@@ -119,7 +119,7 @@ func (c *Cluster) move(next *ring.Ring, nodes []*Node, dead *Node, log *event.Lo
 		}
 	}
 	for _, table := range c.tables {
-		if err := ch.streamTable(table, pieces, &movement, log); err != nil {
+		if err := ch.streamTable(&table, pieces, &movement, log); err != nil {
 			return Movement{}, err
 		}
 	}

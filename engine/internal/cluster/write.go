@@ -230,7 +230,7 @@ func (c *Cluster) flushIfFull(n *Node, s *store.Store, log *event.Log) error {
 		return nil
 	}
 	for _, table := range n.CommitLog.Oldest() {
-		if err := c.flush(n, n.stores[c.byID[table].slot], "the commit log was full", log); err != nil {
+		if err := c.flush(n, n.stores[c.byID(table).slot], "the commit log was full", log); err != nil {
 			return err
 		}
 	}

@@ -69,7 +69,7 @@ func (r *Request) newWrites(updates []*row.Partition, kind WriteKind) []partitio
 	// now or after the command.
 	if len(updates) == 1 && !r.c.net.paced && !r.c.net.hasDue(never) {
 		w := &r.oneWrite[0]
-		w.Partition, w.table, w.encoded = updates[0], r.c.byID[updates[0].Table.ID], w.encoded[:0]
+		w.Partition, w.table, w.encoded = updates[0], r.c.byID(updates[0].Table.ID), w.encoded[:0]
 		w.acknowledged, w.hinted, w.leader, w.hidden = nil, false, nil, false
 		return r.oneWrite[:]
 	}
@@ -77,7 +77,7 @@ func (r *Request) newWrites(updates []*row.Partition, kind WriteKind) []partitio
 	type address struct{ keyspace, key string }
 	places := map[address]int{}
 	for _, update := range updates {
-		m := mutation{Partition: update, table: r.c.byID[update.Table.ID]}
+		m := mutation{Partition: update, table: r.c.byID(update.Table.ID)}
 		to := address{update.Table.Keyspace, string(update.Key.Bytes)}
 		i, seen := places[to]
 		switch {

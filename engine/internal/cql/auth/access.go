@@ -26,7 +26,7 @@ type Role struct {
 	// Datacenters is nil if the role may connect to all of them.
 	Datacenters []string
 	// Grants are sorted by path.
-	Grants []Grant
+	Grants []*Grant
 }
 
 // Grant is what one role may do with one resource.
@@ -140,7 +140,7 @@ func (a *Access) Created(resource Resource) {
 
 // Dropped revokes every permission on a resource and on what lay inside it.
 func (a *Access) Dropped(resource Resource) {
-	gone := func(g Grant) bool { return g.Resource.within(resource) }
+	gone := func(g *Grant) bool { return g.Resource.within(resource) }
 	for _, role := range a.roles {
 		if slices.ContainsFunc(role.Grants, gone) {
 			next := *role
@@ -225,16 +225,16 @@ func (r *Role) granted(resource Resource) Permissions {
 // withGrant copies the role with exactly these permissions on a resource.
 func (r *Role) withGrant(resource Resource, permissions Permissions) *Role {
 	next := *r
-	at, found := slices.BinarySearchFunc(r.Grants, resource.Path(), func(g Grant, path string) int {
+	at, found := slices.BinarySearchFunc(r.Grants, resource.Path(), func(g *Grant, path string) int {
 		return strings.Compare(g.Resource.Path(), path)
 	})
 	later := r.Grants[at:]
 	if found {
 		later = later[1:]
 	}
-	var grant []Grant
+	var grant []*Grant
 	if permissions != 0 {
-		grant = []Grant{{resource, permissions}}
+		grant = []*Grant{{resource, permissions}}
 	}
 	next.Grants = slices.Concat(r.Grants[:at], grant, later)
 	return &next

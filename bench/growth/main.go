@@ -24,7 +24,7 @@ const (
 	target = 15
 )
 
-var rounds = flag.Int("rounds", 3, "how many times to measure each size")
+var rounds = flag.Int("rounds", 5, "how many times to measure each size")
 
 func main() {
 	only := flag.String("only", "", "run only the cases whose names match this pattern")
@@ -47,7 +47,7 @@ func main() {
 		if !regexp.MustCompile(*only).MatchString(c.name) {
 			continue
 		}
-		small, large := c.fastest(c.size, factor), c.fastest(factor*c.size, 1)
+		small, large := c.fastest()
 		ratio, verdict := large/small, ""
 		if ratio > target {
 			verdict = ", above the target"
@@ -57,14 +57,23 @@ func main() {
 	}
 }
 
-// fastest is the milliseconds of one run at a size, in the best of the rounds. A round repeats a small size, so that
-// both sizes make about the same garbage, and meet the collector equally often.
-func (c *growthCase) fastest(size, repeats int) float64 {
+// fastest is the milliseconds of one run at each size, in the best of the rounds. The sizes take turns, so that a noisy
+// spell falls on both. A round repeats the small size, so that both make about the same garbage.
+func (c *growthCase) fastest() (small, large float64) {
+	timeSmall, timeLarge := c.prepare(c.size, factor), c.prepare(factor*c.size, 1)
+	small, large = math.Inf(1), math.Inf(1)
+	for range *rounds {
+		small, large = min(small, timeSmall()), min(large, timeLarge())
+	}
+	return small, large
+}
+
+// prepare runs the setup, and returns a function that times the work.
+func (c *growthCase) prepare(size, repeats int) func() float64 {
 	setup, work := c.scripts(size)
 	prepared := engine.New()
 	c.run(prepared, keyspace+setup)
-	best := time.Duration(math.MaxInt64)
-	for range *rounds {
+	return func() float64 {
 		debug.FreeOSMemory()
 		engines := make([]*engine.Engine, repeats)
 		before := processorTime()
@@ -72,9 +81,8 @@ func (c *growthCase) fastest(size, repeats int) float64 {
 			engines[i] = prepared.Clone()
 			c.run(engines[i], work)
 		}
-		best = min(best, processorTime()-before)
+		return (processorTime() - before).Seconds() * 1000 / float64(repeats)
 	}
-	return best.Seconds() * 1000 / float64(repeats)
 }
 
 func (c *growthCase) run(e *engine.Engine, script string) {

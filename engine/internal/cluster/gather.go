@@ -176,7 +176,7 @@ func (rd *reader) quote(o *readOrder) string {
 	if len(names) == 0 || len(rd.cmd.Queried()) == len(o.Table.Columns) {
 		names = []string{"*"}
 	}
-	text, joint := "SELECT "+strings.Join(names, ", ")+" FROM "+o.Table.FullName(), " WHERE "
+	text, joint := "SELECT "+strings.Join(names, ", ")+" FROM "+o.Table.QuotedName(), " WHERE "
 	for _, key := range o.Keys {
 		for i, column := range o.Table.PartitionKey {
 			text += joint + spelling.QuoteName(column.Name) + " = " + column.Type.Literal(key.Value(o.Table, i))

@@ -285,8 +285,7 @@ func renameIn(where syntax.Where, from, to string) syntax.Where {
 }
 
 func (a *alteration) setOptions() error {
-	a.noteCompaction(a.Properties)
-	a.noteRetrySpaces(a.Properties)
+	a.noteOptions(a.Properties)
 	if err := alterOptions(a.table, a.Properties); err != nil {
 		return err
 	}

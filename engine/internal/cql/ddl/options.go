@@ -45,6 +45,12 @@ func (c *Change) noteUnusedOptions(properties []syntax.Property) {
 	}
 }
 
+// noteOptions finds the options of a table that a real server would take differently.
+func (c *Change) noteOptions(properties []syntax.Property) {
+	c.noteCompaction(properties)
+	c.noteRetrySpaces(properties)
+}
+
 // noteCompaction finds the compaction options that a real server would refuse.
 func (c *Change) noteCompaction(properties []syntax.Property) {
 	i := slices.IndexFunc(properties, func(p syntax.Property) bool { return p.Name.Name == "compaction" })

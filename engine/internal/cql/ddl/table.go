@@ -92,8 +92,7 @@ func tableExists(ifNotExists bool, keyspace *schema.Keyspace, name syntax.Name) 
 // BuildTable makes the table that a statement with one primary key declares, without an ID.
 func (c *Change) BuildTable(keyspace *schema.Keyspace, s *syntax.CreateTable) (*schema.Table, error) {
 	table := &schema.Table{Keyspace: keyspace.Name, Name: strings.Clone(s.Table.Name)}
-	c.noteCompaction(s.Properties)
-	c.noteRetrySpaces(s.Properties)
+	c.noteOptions(s.Properties)
 	if err := setFirstOptions(table, s.Properties); err != nil {
 		return nil, err
 	}

@@ -109,6 +109,9 @@ func (s *Scope) Term(term syntax.Term, receiver string, t *types.Type) (Ref, err
 
 // Known returns a Ref for a value that is the same in every run.
 func (s *Scope) Known(value []byte) Ref {
+	if len(s.known) == cap(s.known) {
+		s.known = slices.Grow(s.known, len(s.known)) // append would copy a long IN list five times over.
+	}
 	s.known = append(s.known, value)
 	return Ref(len(s.known) - 1)
 }

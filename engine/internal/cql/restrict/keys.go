@@ -231,6 +231,7 @@ func (w *Where) Slices(env *expr.Env, selected []row.Slice) ([]row.Slice, error)
 		}
 		bounds = append(bounds, bound{r, edge})
 	}
+	selected = slices.Grow(selected, count)
 	for i := range count {
 		width := len(values) / count
 		prefix := values[i*width : (i+1)*width : (i+1)*width]

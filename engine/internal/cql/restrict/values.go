@@ -24,6 +24,7 @@ func OneValue(ref expr.Ref) Values { return Values{{ref: ref}} }
 
 // Append adds the values that one run has.
 func (v Values) Append(to [][]byte, env *expr.Env) [][]byte {
+	to = slices.Grow(to, len(v))
 	for _, term := range v {
 		if term.list == nil {
 			to = term.appendParts(to, env.Value(term.ref))
@@ -82,7 +83,7 @@ func (r *restriction) sorted(values [][]byte) [][]byte {
 		}
 		return 0
 	}
-	choices := slices.Collect(slices.Chunk(values, len(r.columns)))
+	choices := slices.AppendSeq(make([][][]byte, 0, len(values)/len(r.columns)), slices.Chunk(values, len(r.columns)))
 	slices.SortFunc(choices, compare)
 	return slices.Concat(slices.CompactFunc(choices, func(a, b [][]byte) bool { return compare(a, b) == 0 })...)
 }

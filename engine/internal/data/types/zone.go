@@ -40,6 +40,9 @@ func europeanSummer(year int) (from, until time.Time) {
 // HasOldZone reports whether a timestamp has the name of a zone, and is from before the years that its rules cover.
 func HasOldZone(timestamp string) bool {
 	const firstYear = 1981
+	if timestamp == "" || timestamp[len(timestamp)-1] <= '9' {
+		return false
+	}
 	for _, zone := range namedZones {
 		if slices.ContainsFunc(zone.names, func(name string) bool { return strings.HasSuffix(timestamp, name) }) {
 			midnight, _ := (&reader{rest: timestamp}).date(false)

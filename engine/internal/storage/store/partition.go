@@ -221,16 +221,29 @@ func (p *partitionSources) canDefer(t *sstable.SSTable) bool {
 // settle stops asking for the named rows that nothing written at or before timestamp can change. It reports whether
 // that leaves nothing to ask for.
 func (p *partitionSources) settle(timestamp int64) bool {
-	isSettled := func(slice row.Slice) bool { return p.isSettled(slice.Start.Prefix, timestamp) }
-	if !p.named.IsEmpty() && slices.ContainsFunc(p.unsettled.Slices, isSettled) {
-		p.unsettled.Slices = slices.DeleteFunc(slices.Clone(p.unsettled.Slices), isSettled)
+	// The names and the rows are in the same order, so one pass pairs them.
+	rows := p.named.Rows
+	isSettled := func(slice row.Slice) bool {
+		for name := slice.Start.Prefix; len(rows) > 0; rows = rows[1:] {
+			if order := row.Compare(p.table, rows[0].Clustering, name); order == 0 {
+				return p.isSettled(name, rows[0], timestamp)
+			} else if order > 0 {
+				break
+			}
+		}
+		return p.isSettled(slice.Start.Prefix, nil, timestamp)
+	}
+	if asked := p.unsettled.Slices; !p.named.IsEmpty() {
+		if first := slices.IndexFunc(asked, isSettled); first >= 0 {
+			later := slices.DeleteFunc(slices.Clone(asked[first+1:]), isSettled)
+			p.unsettled.Slices = slices.Insert(later, 0, asked[:first]...)
+		}
 	}
 	return len(p.unsettled.Slices) == 0 && p.newerCells(p.named.Static, schema.Static, timestamp)
 }
 
 // isSettled needs a newer row marker in a row that is not deleted, so a row made only by UPDATE is never settled.
-func (p *partitionSources) isSettled(clustering row.Clustering, timestamp int64) bool {
-	r := p.named.Find(clustering)
+func (p *partitionSources) isSettled(clustering row.Clustering, r *row.Row, timestamp int64) bool {
 	if p.named.DeletionAt(p.table, clustering).Covers(timestamp) || r != nil && r.Deletion.Covers(timestamp) {
 		return true
 	}

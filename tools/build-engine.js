@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import SevenZip from "7z-wasm";
 import { deltaCoder } from "../web/worker/deltas.js";
 import { go, wasmTarget } from "./go.js";
-import { stripLineTables } from "./strip-lines.js";
+import { stripLineTables, withPackedBuckets } from "./strip-lines.js";
 import { shortenCode } from "./wasm-calls.js";
 import { memoryOf, withMemory } from "./wasm-memory.js";
 import { foldOffsets } from "./wasm-offsets.js";
@@ -29,7 +29,8 @@ export function link(source, file) {
 export function rewrite(linked) {
   const memory = memoryOf(linked);
   const names = stripLineTables(memory);
-  return { wasm: withMemory(shortenCode(foldOffsets(linked), names), memory), names };
+  const code = shortenCode(foldOffsets(withPackedBuckets(linked, names)), names);
+  return { wasm: withMemory(code, memory), names };
 }
 
 /** The engine as an xz file. Gzip alone would leave it over the download budget. */

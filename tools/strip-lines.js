@@ -1,7 +1,9 @@
 // Go keeps each function's name, file and line numbers for stack traces, even under -s -w. The page shows no trace: a
 // panic is reported with its script, which fails the same way natively. The runtime reads a missing table as "?:0".
 // The layouts are those of moduledata, pcHeader and _func in the runtime package of the Go release that go.js names.
+import { rewriteFunctions } from "./wasm-bytes.js";
 
+const [i64Const, i64ShiftRight] = [0x42, 0x88];
 const magic = Buffer.from([0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8]);
 const header = { functions: 8, names: 32, pcTables: 56, functionTable: 64 };
 const moduleData = { buckets: 152, functionData: 320 };
@@ -67,14 +69,24 @@ function clearUnneeded(data, needed) {
 }
 
 /** The index from an address to its function has 16 buckets for each function, and WebAssembly reads only the first.
- * @param {Buffer} buckets @param {number} functions */
-function clearBuckets(buckets, functions) {
+ * Side by side, those touch far fewer pages of memory at each start. @param {Buffer} buckets @param {number} functions */
+function packBuckets(buckets, functions) {
   const [bucketBytes, perFunction] = [20, 16 * 20];
-  for (let i = 0; i < functions - 1; i++) {
-    if (buckets.readUInt32LE(i * perFunction) !== i) throw new Error(unknownLayout);
-    buckets.fill(0, i * perFunction + bucketBytes, (i + 1) * perFunction);
-  }
+  for (let i = 0; i < functions; i++) if (buckets.readUInt32LE(i * perFunction) !== i) throw new Error(unknownLayout);
+  buckets.fill(0, 0, (functions - 1) * perFunction + bucketBytes);
+  for (let i = 0; i < functions; i++) buckets.writeUInt32LE(i, i * bucketBytes);
 }
+
+/** Makes the runtime divide an address by 2¹⁶ to find its bucket, in place of 2¹². It goes with stripLineTables.
+ * @param {Buffer} wasm @param {string[]} names */
+export const withPackedBuckets = (wasm, names) =>
+  rewriteFunctions(wasm, (body, _, i) => {
+    if (names[i] !== "runtime.findfunc") return body;
+    const [before, after] = [12, 16].map((bits) => Buffer.from([i64Const, bits, i64ShiftRight]));
+    const at = body.indexOf(before);
+    if (at < 0 || at !== body.lastIndexOf(before)) throw new Error(unknownLayout);
+    return Buffer.concat([body.subarray(0, at), after, body.subarray(at + after.length)]);
+  });
 
 /** @param {Buffer} memory @returns {string[]} the names that the functions had, in their order */
 export function stripLineTables(memory) {
@@ -126,6 +138,6 @@ export function stripLineTables(memory) {
     }
   }
   clearUnneeded(pointedTo(moduleData.functionData), neededData);
-  clearBuckets(pointedTo(moduleData.buckets), functions);
+  packBuckets(pointedTo(moduleData.buckets), functions);
   return names;
 }

@@ -4,7 +4,7 @@ import { findSection, leb, paddedLeb, replaceSection } from "./wasm-bytes.js";
 
 const dataSection = 11;
 const [i32Const, end] = [0x41, 0x0b];
-const longRun = Buffer.alloc(256);
+const longRun = Buffer.alloc(128);
 
 /** The contents of a data section. @param {Buffer} memory */
 function segmentsOf(memory) {

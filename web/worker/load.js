@@ -7,8 +7,11 @@ import { unpacked } from "./unpack.js";
 let onProgress;
 
 async function download() {
-  // Reading the stored copy takes half as long as getting it through the service worker. A page may have no storage.
-  const response = (await self.caches?.match(ENGINE_FILE).catch(() => {})) ?? (await fetch(ENGINE_FILE));
+  // A page may have no storage.
+  const stored = await self.caches?.match(ENGINE_FILE).catch(() => {});
+  // As a blob, the service worker's unpacked copy is read in one piece, which takes half as long as a stream.
+  if (stored) return WebAssembly.compile(await (await stored.blob()).arrayBuffer());
+  const response = await fetch(ENGINE_FILE);
   if (!response.ok) throw new Error(`The server answered ${response.status} for the engine.`);
   let loadedBytes = 0;
   const wasm = unpacked(response, (bytes) => {

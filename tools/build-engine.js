@@ -38,7 +38,10 @@ export async function buildEngine() {
   // Go skips linking when its output is up to date, so the binary is kept between builds.
   const linked = link("./wasm", "dist/engine.wasm");
   const steps = readdirSync("tools").filter((name) => /^(wasm-|strip-|build-engine)/.test(name));
-  const sources = [...steps.map((name) => `tools/${name}`), "web/worker/deltas.js", "web/worker/program.js"];
+  const sources = [
+    ...steps.map((name) => `tools/${name}`),
+    ...["call", "deltas", "program", "rehearsal"].map((name) => `web/worker/${name}.js`),
+  ];
   const hash = sources.reduce((all, path) => all.update(readFileSync(path)), createHash("sha256").update(linked));
   const cache = "dist/packed";
   const packed = `${cache}/${hash.digest("hex")}.xz`;

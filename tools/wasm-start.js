@@ -2,6 +2,7 @@
 // runs the code that sets up the runtime, the packages and their tables.
 import { call } from "../web/worker/call.js";
 import { connect } from "../web/worker/program.js";
+import { rehearsal } from "../web/worker/rehearsal.js";
 import { leb, paddedLeb, replaceSection, rewriteFunctions } from "./wasm-bytes.js";
 import { withMemory } from "./wasm-memory.js";
 
@@ -33,19 +34,6 @@ const withRegisters = (wasm, read) =>
     return Buffer.from([registers, ...globals.flat()]);
   });
 
-/** Some tables are made at their first use, such as those of CQL's functions and of the JSON encoder. */
-function rehearse() {
-  call(
-    { op: "start", record: true },
-    `CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
-    CREATE TABLE k.t (k int PRIMARY KEY);
-    SELECT count(*) FROM k.t;`,
-  );
-  call({ op: "step", sliceMs: 1000 });
-  call({ op: "view" });
-  call({ op: "discard" });
-}
-
 /** @param {Buffer} wasm @param {string[]} [environment] for Go's runtime, such as "GOGC=50" */
 export async function started(wasm, environment = []) {
   const variables = Buffer.from(environment.map((variable) => `${variable}\0`).join(""));
@@ -68,7 +56,9 @@ export async function started(wasm, environment = []) {
   });
   exports.memory.grow(heapBytes / pageBytes);
   exports._initialize();
-  rehearse();
+  Array.from(rehearsal());
+  call({ op: "view" });
+  call({ op: "discard" });
   exports.settle();
   const limits = Buffer.from([1, 0, ...leb(memory().length / pageBytes)]);
   const sized = replaceSection(wasm, memorySection, () => limits);

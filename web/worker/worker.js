@@ -4,6 +4,7 @@ import { digest } from "../session/saved/digest.js";
 import { packScenario, unpackScenario } from "../session/saved/scenario.js";
 import { call, Stopped } from "./call.js";
 import { loadEngine } from "./load.js";
+import { rehearsal } from "./rehearsal.js";
 import { catchUp, measure, run } from "./run.js";
 
 /** @typedef {{tell(news: object): void, cancelled: boolean}} Line */
@@ -22,6 +23,7 @@ const operations = {
 
 /** @type {Map<number, Line>} */
 const lines = new Map();
+const rehearsing = rehearsal();
 
 self.onmessage = async ({ data: { id, request, input } }) => {
   const open = lines.get(id);
@@ -32,6 +34,8 @@ self.onmessage = async ({ data: { id, request, input } }) => {
   try {
     const operation = operations[request.op];
     line.tell({ value: await (operation ? operation(request, line, input) : call(request, input)) });
+    // The page is now busy with drawing.
+    if (request.op === "view") rehearsing.next();
   } catch (error) {
     line.tell({ error: error instanceof Error ? error.message : String(error), fatal: error instanceof Stopped });
   }

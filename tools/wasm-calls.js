@@ -29,7 +29,11 @@ const tidy = (text) =>
     .replace(leaveFrame, (_, frame) => `local.get 01;i32.const ${constant(numberIn(frame) + 8)};i32.add;global.set 00;`)
     .replace(/local.tee (\w+);local.set \1;/g, "local.set $1;")
     .replace(/local.get (\w+);local.set \1;/g, "")
+    .replace(/local.set (\w+);local.get \1;/g, "local.tee $1;")
     .replaceAll("i64.extend_i32_u;i32.wrap_i64;", "")
+    .replace(/i64.extend_i32_u;i64.const (\w{2,8});i64.add;i32.wrap_i64;/g, "i32.const $1;i32.add;")
+    .replace(/i64.load 03(\w+);i32.wrap_i64;/g, "i32.load 02$1;")
+    .replace(/i64.load8_u (\w+);i32.wrap_i64;/g, "i32.load8_u $1;")
     .replaceAll("i64.extend_i32_u;i64.eqz;", "i32.eqz;")
     .replace(/(i32.eqz;i32.eqz;)+(?=if )/g, "")
     .replace(/if 40;br (@\d+);end;/g, "br_if $1;");

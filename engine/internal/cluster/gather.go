@@ -111,7 +111,9 @@ func (rd *reader) gather(o *readOrder, verb Verb, asks func(contact int) bool) (
 		}
 	}
 
-	slices.SortStableFunc(answers, func(a, b *message) int { return a.part - b.part })
+	if len(answers) > 1 {
+		slices.SortStableFunc(answers, func(a, b *message) int { return a.part - b.part })
+	}
 	if speculated {
 		rd.contacts = slices.Clone(answered[:len(answered)-len(answers)])
 		for _, m := range answers {
@@ -139,30 +141,38 @@ func (rd *reader) checkAnswer(o *readOrder, m *message, received int, digestOnly
 		return m.failure
 	}
 	if m.failure != nil {
-		cause := fault.From(m.failure)
-		failure := cause.Class.Errorf("Operation failed - received %d responses and 1 failures: %s from %s",
-			received, cause.Message, m.from.Name)
-		failure.Shortfall = &fault.Shortfall{
-			Level: rd.plan.level.String(), Required: total(rd.plan.demands), Received: received,
-			Failed: m.from.Name, Cause: cause.Message,
-		}
-		return failure.Hintf("%s", cause.Hint).Unlike(rd.differenceOfFailure(o, m))
+		return rd.failureOf(o, m, received)
 	}
 	if m.reading.KeptHiddenCell {
 		rd.Differs(difference.ExpiredMarker)
 	}
 	if int64(m.reading.Tombstones) > rd.c.settings.TombstoneWarnThreshold && !rd.warned {
-		rd.warned = true
-		rd.Warn(fmt.Sprintf("Read %d live rows and %d tombstone cells for query %s; token %d "+
-			"(see tombstone_warn_threshold)", m.reading.TracedRows(), m.reading.Tombstones, rd.quote(o),
-			m.reading.LastToken))
-		if m.from == rd.coordinator {
-			rd.Differs(difference.TombstoneWording)
-		} else {
-			rd.Differs(difference.RemoteWarning)
-		}
+		rd.warnOfTombstones(o, m)
 	}
 	return nil
+}
+
+func (rd *reader) failureOf(o *readOrder, m *message, received int) error {
+	cause := fault.From(m.failure)
+	failure := cause.Class.Errorf("Operation failed - received %d responses and 1 failures: %s from %s",
+		received, cause.Message, m.from.Name)
+	failure.Shortfall = &fault.Shortfall{
+		Level: rd.plan.level.String(), Required: total(rd.plan.demands), Received: received,
+		Failed: m.from.Name, Cause: cause.Message,
+	}
+	return failure.Hintf("%s", cause.Hint).Unlike(rd.differenceOfFailure(o, m))
+}
+
+func (rd *reader) warnOfTombstones(o *readOrder, m *message) {
+	rd.warned = true
+	rd.Warn(fmt.Sprintf("Read %d live rows and %d tombstone cells for query %s; token %d "+
+		"(see tombstone_warn_threshold)", m.reading.TracedRows(), m.reading.Tombstones, rd.quote(o),
+		m.reading.LastToken))
+	if m.from == rd.coordinator {
+		rd.Differs(difference.TombstoneWording)
+	} else {
+		rd.Differs(difference.RemoteWarning)
+	}
 }
 
 // quote writes the read as Cassandra's warning does, but of its restrictions only the partition key.

@@ -58,7 +58,7 @@ func logHold(log *event.Log, m *message) {
 
 // logAnswer marks the moment at which the client has its answer.
 func (r *Request) logAnswer() {
-	if !r.Log.On() || r.cost.bulk || r.latency == 0 || r.disconnected() {
+	if r.cost.bulk || r.latency == 0 || r.disconnected() {
 		return
 	}
 	var late []string
@@ -189,9 +189,6 @@ func (rd *reader) logPartition(kind event.Kind, key row.Key, text string) {
 
 func (rd *reader) logSlice(key row.Key) {
 	p, sink, reversed := rd.plan, &rd.sink, rd.cmd.Reversed
-	if sink.InPartition == 0 || !rd.Log.On() {
-		return
-	}
 	e := event.Event{
 		Kind: event.Slice, Node: rd.coordinator.Name, Table: p.table.FullName(),
 		Key: key.Hex(), Label: key.Label(p.table.Table),
@@ -238,9 +235,6 @@ func (r *Request) summariseWrite(writes []partitionWrite) {
 }
 
 func (r *Request) summariseRead(cmd *read.Command, returned int) {
-	if r.Log == nil || r.coordinator == nil {
-		return
-	}
 	stats, self := r.Stats(), r.coordinator.Name
 	partitions := event.Count(stats.Partitions, "partition")
 	route := fmt.Sprintf("%s asked only %s for %s", self, crowd(stats.Nodes), partitions)

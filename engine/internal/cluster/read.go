@@ -36,7 +36,7 @@ func (r *Request) ReadAt(level Consistency, cmd *read.Command, visit read.Visit)
 		}
 	}
 	returned, err := r.read(level, cmd, visit)
-	if err == nil {
+	if err == nil && r.Log != nil && r.coordinator != nil {
 		r.summariseRead(cmd, returned)
 	}
 	return err

@@ -104,7 +104,9 @@ func (r *Request) clock() int64 { return r.c.now + r.coordinator.Skew }
 func (r *Request) End() {
 	c, spent := r.c, r.latency-r.cost.earlierLatency
 	r.noteTiming(spent)
-	r.logAnswer()
+	if r.Log.On() {
+		r.logAnswer()
+	}
 	r.endRound()
 	r.remember(spent)
 	switch {

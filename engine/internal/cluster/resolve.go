@@ -35,7 +35,9 @@ func (rd *reader) resolve(key row.Key, versions []*read.Fragment) (err error) {
 		}
 	}
 	rd.sink.Close()
-	rd.logSlice(key)
+	if rd.Log.On() && rd.sink.InPartition > 0 {
+		rd.logSlice(key)
+	}
 	return nil
 }
 

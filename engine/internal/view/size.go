@@ -26,9 +26,11 @@ type size struct {
 // place, and divides by the number of places that hold each of the first few rows.
 func (v *viewer) sizeOf(node *cluster.Node, places []place, key row.Key) size {
 	sized := size{key: key}
-	var first []row.Clustering
+	first := make([]row.Clustering, 0, fewRows+1)
+	// beyond is a row that has fewRows before it, so an SSTable that starts after it has none of the first rows.
+	var beyond row.Clustering
 	for _, p := range places {
-		stream := v.open(p, key, row.Everything)
+		stream := v.open(p, key, row.Selection{Slices: row.Everything.Slices, Transient: true})
 		if stream == nil {
 			continue
 		}
@@ -36,7 +38,13 @@ func (v *viewer) sizeOf(node *cluster.Node, places []place, key row.Key) size {
 		if stream.Static != nil {
 			sized.versions++
 		}
-		first = v.appendRows(first, stream, fewRows+1)
+		if beyond != nil && p.file != nil && row.ComparePositions(v.table, p.file.Covered.Start, beyond.Position()) > 0 {
+			continue
+		}
+		known := len(first)
+		if first = v.appendRows(first, stream, fewRows+1); beyond == nil && len(first) > known+fewRows {
+			beyond = first[len(first)-1]
+		}
 	}
 	order := func(a, b row.Clustering) int { return row.Compare(v.table, a, b) }
 	slices.SortFunc(first, order)

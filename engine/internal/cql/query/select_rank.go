@@ -63,9 +63,6 @@ func (s selectPreparer) prepareRanking() error {
 
 func (s *selecting) checkRanking() error {
 	r := s.ranking
-	if r == nil {
-		return nil
-	}
 	const hint = "An ANN query returns the k nearest rows of the whole table, for a LIMIT k from 1 to 1000."
 	const levels = "Top-K queries can only be run with consistency level ONE"
 	s.similarity = similarityOf(s.where.VectorIndex())

@@ -61,8 +61,10 @@ func (c *Context) selectRows(plan *selectPlan) (*expr.Result, error) {
 	s := &selecting{Context: c, selectPlan: plan}
 	s.limit, s.perPartitionLimit = int(c.numberOr(plan.limitTerm, 0)), int(c.numberOr(plan.perPartitionLimitTerm, 0))
 	s.projection = plan.selection.Project(&c.env)
-	if err := s.checkRanking(); err != nil {
-		return nil, err
+	if plan.ranking != nil {
+		if err := s.checkRanking(); err != nil {
+			return nil, err
+		}
 	}
 	if err := cmp.Or(s.bindCommand(), c.env.Failure()); err != nil {
 		return nil, err

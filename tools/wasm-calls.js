@@ -22,7 +22,7 @@ const leaveFrame = new RegExp(
   "g",
 );
 
-/** @param {string} text */
+/** Replaces a few instructions with fewer that do the same. @param {string} text */
 const tidy = (text) =>
   text
     .replaceAll("nop;", "")

@@ -101,10 +101,10 @@ export function join({ parts, partAt }, entries) {
       return 1 + depthOf(target);
     });
     const withLowest = `local.get 00;i32.const ${constant(lowest)};`;
-    // At a loop, V8's first compiler puts all locals in memory. It then expects them there after each call too, where
-    // it would otherwise load them all.
-    const branch = `loop 40;end;${withLowest}i32.sub;br_table ${[depths.length, ...depths, 1 + depthOf(out)].map(unsigned).join("")};`;
-    return `${withLowest}i32.ge_u;if 40;${branch}end;`;
+    const operands = [depths.length, ...depths, 1 + depthOf(out)].map(unsigned).join("");
+    // The empty loop makes V8's first compiler put all locals in memory. It then expects them there after each call
+    // too, where it would otherwise load them all.
+    return `${withLowest}i32.ge_u;if 40;loop 40;end;${withLowest}i32.sub;br_table ${operands};end;`;
   }
 
   /** @param {number} first @param {number} last @param {boolean} isLoop @returns {string} */

@@ -38,7 +38,8 @@ func (v *viewer) sizeOf(node *cluster.Node, places []place, key row.Key) size {
 		if stream.Static != nil {
 			sized.versions++
 		}
-		if beyond != nil && p.file != nil && row.ComparePositions(v.table, p.file.Covered.Start, beyond.Position()) > 0 {
+		if beyond != nil && p.file != nil &&
+			row.ComparePositions(v.table, p.file.Covered.Start, beyond.Position()) > 0 {
 			continue
 		}
 		known := len(first)

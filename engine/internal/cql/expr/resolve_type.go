@@ -22,7 +22,8 @@ func ResolveType(written *syntax.TypeExpr, keyspace string, userTypes []*types.T
 	if typeWeight(t, 0) > maxTypeWeight {
 		return nil, fault.Limit.Errorf("Type too large: the simulator allows %d parts in a type, nested %d deep",
 			maxTypeWeight, maxTypeDepth).
-			Hintf("Use a shorter vector, or fewer levels of user types.").At(written.Offset())
+			Hintf("Use a shorter vector, or fewer levels of user types. The type of a column has lower limits.").
+			At(written.Offset())
 	}
 	return t, nil
 }

@@ -157,7 +157,7 @@ export async function bundle(engine, alias) {
   const engineFile = `engine-${hashOf(engine)}.wasm.xz`;
   const worker = await compile("web/worker/worker.js", { ENGINE_FILE: engineFile, ENGINE_BYTES: engine.length });
   const app = await compileApp({ WORKER_FILE: worker.script }, alias);
-  const start = await compile("web/start/start.js", { WORKER_FILE: worker.script });
+  const start = await compile("web/start/start.js", { WORKER_FILE: worker.script, APP_FILE: `./${app.script}` });
   const screen = await openingScreen(alias);
   const styleFile = `app-${hashOf(app.styles)}.css`;
   const fonts = [...app.fonts.keys()];

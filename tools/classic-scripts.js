@@ -6,7 +6,7 @@ import { transformSync } from "esbuild";
  * @param {Map<string, Buffer>} modules by name
  * @param {(name: string) => string[]} withImports gives a file and all that it imports at once
  * @param {string[]} first the modules that every visit loads, in order. Each request takes time, so each of these
- * takes its imports into its own file. The first of all runs as soon as it arrives
+ * takes its imports into its own file
  * @returns {Map<string, string>} the scripts, by name
  */
 export function classicScripts(modules, withImports, first) {
@@ -19,12 +19,11 @@ export function classicScripts(modules, withImports, first) {
   }
   /** @type {Map<string, string>} */
   const scripts = new Map();
-  /** @param {string} file @param {string} code */
-  const append = (file, code) => scripts.set(file, (scripts.get(file) ?? "") + code);
   for (const [name, module] of modules) {
     const source = String(module).replace(/\bimport\("\.\/([\w-]+\.js)"\)/g, (_, part) => loading(part));
     const { code } = transformSync(source, { format: "cjs", minify: true, target: "es2022" });
-    append(fileOf(name), `ringsideParts.add("./${name}",(module,require)=>{"use strict";${code}});`);
+    const part = `ringsideParts.add("./${name}",(module,require)=>{"use strict";${code}});`;
+    scripts.set(fileOf(name), (scripts.get(fileOf(name)) ?? "") + part);
   }
-  return append(first[0], `ringsideParts.run("./${first[0]}");`);
+  return scripts;
 }

@@ -13,22 +13,16 @@ followRoute(pages);
 watchRelease();
 watchSaving();
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+const wasPressed = root.querySelector(".onward[data-pressed]");
+root.replaceChildren();
+allowTranslation(root);
+render(h(App, null), root);
+if (wasPressed) root.querySelector(".onward")?.dispatchEvent(new MouseEvent("click"));
 
-function draw() {
-  const wasPressed = root.querySelector(".onward[data-pressed]");
-  root.replaceChildren();
-  allowTranslation(root);
-  render(h(App, null), root);
-  if (wasPressed) root.querySelector(".onward")?.dispatchEvent(new MouseEvent("click"));
-}
-
-// What opening.js has shown gets its frame first. A hidden tab has no frames.
-if (root.firstChild && !document.hidden) requestAnimationFrame(() => setTimeout(draw));
-else draw();
-
-window.ringside = { ready: settled(), run: (script, options) => run(String(script), { quiet: options?.quiet }) };
-// A failure to load is shown on the page, whether or not anyone awaits this.
-window.ringside.ready.catch(() => {});
+// start/start.js offers these as window.ringside.
+export const ready = settled();
+/** @type {Window["ringside"]["run"]} */
+export const runGiven = (script, options) => run(String(script), { quiet: options?.quiet });
 
 /** Storing the site for offline use takes a hundred requests, which would hold up a command. */
 async function storeSite() {

@@ -4,8 +4,9 @@ declare module "*.svg" {
   export default address;
 }
 
-/** The worker's content-hashed file name, filled in by the build. */
+/** The content-hashed file names of the worker and of app.js, filled in by the build. */
 declare const WORKER_FILE: string;
+declare const APP_FILE: string;
 
 /* The files in lessons/, as tools/build-lessons.js writes them. */
 declare module "built-in/first.js" {

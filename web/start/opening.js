@@ -9,7 +9,8 @@ function isNewcomer() {
   }
 }
 
-export function showOpening() {
+/** Resolves once it is on screen, because the page's script would hold up its frame. */
+export async function showOpening() {
   if (!isNewcomer()) return;
   const drawing = /** @type {HTMLTemplateElement} */ (document.getElementById("opening"));
   document.getElementById("app")?.append(drawing.content);
@@ -22,4 +23,6 @@ export function showOpening() {
     button.textContent = "Starting…";
     button.dataset.pressed = "yes";
   };
+  // A hidden tab has no frames.
+  if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }

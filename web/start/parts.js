@@ -36,7 +36,6 @@ async function arrive(src) {
 export const ringsideParts = {
   /** @param {string} path @param {Body} body */
   add: (path, body) => parts.set(path, { body }),
-  run,
   /** Runs a part once its files have come. Like import(), it fails with a TypeError if one is missing.
    * @param {string} path @param {string[]} files */
   load: (path, files) => Promise.all(files.map(arrive)).then(() => run(path)),

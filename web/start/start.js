@@ -11,4 +11,15 @@ window.firstWorker.onerror = (event) => {
   window.firstWorker = undefined;
 };
 
-showOpening();
+/** @returns {Promise<typeof import("../app.js")>} */
+async function startApp() {
+  await Promise.all([showOpening(), new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))]);
+  return /** @type {any} */ (ringsideParts.load(APP_FILE, [APP_FILE]));
+}
+
+const app = startApp();
+app.catch(reportError);
+
+window.ringside = { ready: app.then(({ ready }) => ready), run: async (...given) => (await app).runGiven(...given) };
+// A failure to load is shown on the page, whether or not anyone awaits this.
+window.ringside.ready.catch(() => {});

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { deltaCoder } from "../worker/deltas.js";
 
-const [call, wayOut] = ["2400200142", "230021010d"];
+const [call, wayOut] = ["230042", "10a1060d"];
 
 test("each operand becomes its difference from the last one of its kind", () => {
   const code = (...operands) => [call, wayOut, call, wayOut].map((start, i) => start + operands[i]).join("");
@@ -15,7 +15,7 @@ test("each operand becomes its difference from the last one of its kind", () => 
 
 test("any bytes come back unchanged, wherever they are cut", () => {
   const byte = fc.nat(255).map((n) => n.toString(16).padStart(2, "0"));
-  const parts = fc.array(fc.oneof(fc.constantFrom(call, wayOut, "00", "21"), byte), { size: "medium" });
+  const parts = fc.array(fc.oneof(fc.constantFrom(call, wayOut, "00", "10", "0d"), byte), { size: "medium" });
   const property = fc.property(parts, fc.infiniteStream(fc.integer({ min: 1, max: 9 })), (hex, lengths) => {
     const bytes = Buffer.from(hex.join(""), "hex");
     deltaCoder("encode")(bytes);

@@ -105,9 +105,7 @@ func (rd *reader) gather(o *readOrder, verb Verb, asks func(contact int) bool) (
 		case retryAt < deadline:
 			retryAt, speculated = never, rd.speculate(o, verb, answered, hasData)
 		default:
-			failure := rd.timeout(fault.ReadTimeout, timeout, rd.plan, slices.Clone(answered))
-			failure.Shortfall.DataPresent = hasData && len(answered) > 0
-			return nil, failure
+			return nil, rd.readTimeout(timeout, slices.Clone(answered), hasData && len(answered) > 0)
 		}
 	}
 
@@ -115,15 +113,26 @@ func (rd *reader) gather(o *readOrder, verb Verb, asks func(contact int) bool) (
 		slices.SortStableFunc(answers, func(a, b *message) int { return a.part - b.part })
 	}
 	if speculated {
-		rd.contacts = slices.Clone(answered[:len(answered)-len(answers)])
-		for _, m := range answers {
-			rd.contacts = append(rd.contacts, m.from)
-		}
+		rd.contacts = withSenders(answered[:len(answered)-len(answers)], answers)
 	} else if verb == verbDigest {
 		rd.c.requestsTo(rd.cmd.Table.ID).readTimes.Add(rd.c.net.now - began)
 	}
 	rd.answers = answers
 	return answers, nil
+}
+
+func withSenders(nodes []*Node, messages []*message) []*Node {
+	nodes = slices.Clone(nodes)
+	for _, m := range messages {
+		nodes = append(nodes, m.from)
+	}
+	return nodes
+}
+
+func (rd *reader) readTimeout(timeout int64, answered []*Node, hasData bool) error {
+	failure := rd.timeout(fault.ReadTimeout, timeout, rd.plan, answered)
+	failure.Shortfall.DataPresent = hasData
+	return failure
 }
 
 func (rd *reader) askToRead(replica *Node, o *readOrder, part int, verb Verb) {

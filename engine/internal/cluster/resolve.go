@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"ringside/engine/internal/base/difference"
-	"ringside/engine/internal/base/fault"
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
 	"ringside/engine/internal/storage/read"
@@ -51,7 +50,10 @@ func (rd *reader) takePage(key row.Key, versions []*read.Fragment, opens bool) e
 	rd.missing = nil
 	for {
 		stop := rd.earliestStop(versions)
-		merged := rd.reconcile(versions, stop)
+		merged := &versions[0].Partition
+		if len(versions) > 1 {
+			merged = rd.reconcile(versions, stop)
+		}
 		if opens {
 			rd.sink.Open(&merged.Header)
 			opens = false
@@ -63,12 +65,16 @@ func (rd *reader) takePage(key row.Key, versions []*read.Fragment, opens bool) e
 			_, rd.unread = rd.unread.Split(rd.cmd.Table, stop.Clustering)
 		}
 		if len(versions) == 1 || !rd.wantsMore() || rd.sink.Returned >= pageEnd {
-			return rd.repair(key)
+			break
 		}
 		if err := rd.askForMore(key, versions, stop); err != nil {
 			return err
 		}
 	}
+	if rd.missing == nil {
+		return nil
+	}
+	return rd.repair(key)
 }
 
 func (rd *reader) earliestStop(versions []*read.Fragment) (earliest *row.Row) {
@@ -107,9 +113,6 @@ const mostMissingParts = 4096
 
 // reconcile merges one version from each contact as far as stop, and notes what each lacks. The newest cell wins.
 func (rd *reader) reconcile(versions []*read.Fragment, stop *row.Row) *row.Partition {
-	if len(versions) == 1 {
-		return &versions[0].Partition
-	}
 	trusted := rd.unread
 	if stop != nil {
 		trusted, _ = trusted.Split(rd.cmd.Table, stop.Clustering)
@@ -142,9 +145,6 @@ func (rd *reader) reconcile(versions []*read.Fragment, stop *row.Row) *row.Parti
 // repair sends each stale contact what it lacks, and waits for it. A later read at the same level then cannot
 // return older data than this one does.
 func (rd *reader) repair(key row.Key) error {
-	if rd.missing == nil {
-		return nil
-	}
 	deadline := rd.beginRound(rd.c.settings.ReadTimeout)
 	about := rd.about(rd.plan.table, key, 0)
 	var current []*Node
@@ -164,9 +164,7 @@ func (rd *reader) repair(key row.Key) error {
 	for len(current) < len(rd.contacts) {
 		ack := rd.nextAnswer(deadline)
 		if ack == nil {
-			failure := rd.timeout(fault.ReadTimeout, rd.c.settings.ReadTimeout, rd.plan, current)
-			failure.Shortfall.DataPresent = true
-			return failure
+			return rd.readTimeout(rd.c.settings.ReadTimeout, current, true)
 		}
 		if ack.failure != nil {
 			return ack.failure

@@ -161,20 +161,24 @@ func (s *selecting) read(cmd *read.Command, visit read.Visit) error {
 	case cmd.Scan == nil && len(cmd.Keys) == 0 || len(cmd.Slices) == 0 && s.where.DropsEmptyRead():
 		return nil
 	case schema.IsSystem(s.table.Keyspace):
-		if s.table.Keyspace != "system_schema" || cmd.Scan != nil ||
-			slices.Contains(cmd.Columns, s.table.Column("id")) {
-			s.Request.Differs(difference.SystemTables)
-		}
-		read.Over(cmd, s.Host.SystemRows(s.table), s.Request.Now(), visit)
+		s.readSystem(cmd, visit)
 		return nil
 	case s.ranking != nil:
 		s.Request.Differs(difference.ExactSearch)
 		return s.Request.ReadAt(rankingLevel(s.Request.Consistency()), cmd, visit)
 	case len(cmd.Keys) > 1 && s.Request.Consistency().IsSerial() && s.isPaged():
-		return s.readEach(*cmd, visit)
+		return s.readEach(cmd, visit)
 	default:
 		return s.Request.Read(cmd, visit)
 	}
+}
+
+func (s *selecting) readSystem(cmd *read.Command, visit read.Visit) {
+	if s.table.Keyspace != "system_schema" || cmd.Scan != nil ||
+		slices.Contains(cmd.Columns, s.table.Column("id")) {
+		s.Request.Differs(difference.SystemTables)
+	}
+	read.Over(cmd, s.Host.SystemRows(s.table), s.Request.Now(), visit)
 }
 
 // isPaged reports whether Cassandra reads through a pager, which asks for one partition after another.
@@ -183,10 +187,10 @@ func (s *selecting) isPaged() bool {
 	return s.grouping != nil || s.PageSize > 0 && (limit == 0 || limit > s.PageSize)
 }
 
-func (s *selecting) readEach(cmd read.Command, visit read.Visit) (err error) {
+func (s *selecting) readEach(cmd *read.Command, visit read.Visit) (err error) {
 	keys, limit, count, more := cmd.Keys, cmd.Limit, 0, true
 	for i := 0; i < len(keys) && more && err == nil && (limit == 0 || count < limit); i++ {
-		one := cmd
+		one := *cmd
 		one.Keys, one.Limit = keys[i:i+1], max(limit-count, 0)
 		err = s.Request.Read(&one, func(key row.Key, static, r *row.Row) bool {
 			count, more = count+1, visit(key, static, r)

@@ -107,7 +107,14 @@ func (w *Where) indexesAnswer(filters []restriction) bool {
 // Filter lists the tests that the rows of the chosen partitions and slices must still pass. A test that an index
 // answers names that index.
 func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
-	var tests []restriction
+	if tests := w.tests(); len(tests) > 0 || w.Ranked != nil {
+		return w.filterOf(env, tests)
+	}
+	return nil, nil
+}
+
+// tests lists the restrictions that neither the keys nor the slices of a read ensure.
+func (w *Where) tests() (tests []restriction) {
 	if w.scans || w.Purpose == View {
 		tests = append(tests, w.partition...)
 	}
@@ -119,7 +126,10 @@ func (w *Where) Filter(env *expr.Env) ([]read.Condition, error) {
 		}
 		tests = append(tests, w.clustering[len(slice):]...)
 	}
-	tests = append(tests, w.others...)
+	return append(tests, w.others...)
+}
+
+func (w *Where) filterOf(env *expr.Env, tests []restriction) ([]read.Condition, error) {
 	slices.SortStableFunc(tests, inOrderOfTesting)
 	var filter []read.Condition
 	var legacy []*schema.Index

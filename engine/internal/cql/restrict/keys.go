@@ -59,21 +59,25 @@ func (w *Where) appendKeyValues(to [][]byte, env *expr.Env, r *restriction) ([][
 	hasNull := slices.ContainsFunc(to[start:], func(value []byte) bool { return value == nil })
 	for i, value := range to[start:] {
 		if value == nil || !hasNull && expr.IsUnset(value) {
-			column := r.columns[i%len(r.columns)]
-			refusal := CheckKeyValue(column, value)
-			if value == nil && r.relation.Subject == syntax.OnTuple &&
-				(r.relation.Op == syntax.Eq || len(r.relation.Values) == 1) {
-				refusal.Message = "Invalid null value for column " + column.Name
-			} else if value == nil && r.relation.Subject == syntax.OnTuple && r.op == syntax.In {
-				refusal.Message = "Invalid null value in condition for columns: [" + Joined(r.columns) + "]"
-			}
-			return nil, w.Mark(refusal, expr.Absence(value), column).At(r.relation.Offset())
+			return nil, w.refuseAbsent(r, r.columns[i%len(r.columns)], value)
 		}
 	}
 	if r.op == syntax.In {
 		to = append(to[:start], r.sorted(to[start:])...)
 	}
 	return to, nil
+}
+
+// refuseAbsent is the error for a part of a key that is null or unset.
+func (w *Where) refuseAbsent(r *restriction, column *schema.Column, value []byte) error {
+	refusal := CheckKeyValue(column, value)
+	if value == nil && r.relation.Subject == syntax.OnTuple &&
+		(r.relation.Op == syntax.Eq || len(r.relation.Values) == 1) {
+		refusal.Message = "Invalid null value for column " + column.Name
+	} else if value == nil && r.relation.Subject == syntax.OnTuple && r.op == syntax.In {
+		refusal.Message = "Invalid null value in condition for columns: [" + Joined(r.columns) + "]"
+	}
+	return w.Mark(refusal, expr.Absence(value), column).At(r.relation.Offset())
 }
 
 // hasEmptyChoice reports an empty value in an IN of several tuples. Cassandra takes it as unset, and blames the next
@@ -122,7 +126,12 @@ func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte
 	if err := env.Budget.Hold(productBytes(list, choices, count)); err != nil {
 		return nil, 0, err
 	}
-	values = make([][]byte, 0, len(list)*count)
+	return product(list, choices, count), count, nil
+}
+
+// product lists the count ways to take one choice of each restriction, one after another.
+func product(list []restriction, choices [][][]byte, count int) [][]byte {
+	values := make([][]byte, 0, len(list)*count)
 	for n := range count {
 		period := count
 		for i := range list {
@@ -132,7 +141,7 @@ func (w *Where) combinations(env *expr.Env, list []restriction) (values [][]byte
 			values = append(values, choices[i][n/period%options*width:][:width]...)
 		}
 	}
-	return values, count, nil
+	return values
 }
 
 // productBytes is the memory of count combinations, each of which is packed into a key and copied as it is routed.
@@ -168,20 +177,26 @@ func (w *Where) Keys(env *expr.Env, keys []row.Key) ([]row.Key, error) {
 			continue
 		}
 		if err := CheckKeySize(columns, key); err != nil {
-			if long := slices.IndexFunc(values, isTooLong); long >= 0 && len(columns) == 1 { // That is checked first.
-				return nil, CheckKeySize(columns, values[long:long+1]).At(w.partition[0].relation.Offset())
-			}
-			// A read checks that its key is not empty only if it has rows to look for.
-			if w.Purpose == Select && len(key) == 1 && len(key[0]) == 0 {
-				if selected, other := w.Slices(env, nil); other != nil || len(selected) == 0 && w.DropsEmptyRead() {
-					return nil, other
-				}
-			}
-			return nil, err.At(w.partition[0].relation.Offset())
+			return nil, w.refuseKey(env, key, values, err)
 		}
 		keys = append(keys, env.Cluster.Key(w.table, key))
 	}
 	return keys, nil
+}
+
+// refuseKey chooses the error for a key of a wrong size, among the values of all keys. It may give none.
+func (w *Where) refuseKey(env *expr.Env, key, values [][]byte, refusal *fault.Error) error {
+	columns := w.table.PartitionKey
+	if long := slices.IndexFunc(values, isTooLong); long >= 0 && len(columns) == 1 { // That is checked first.
+		return CheckKeySize(columns, values[long:long+1]).At(w.partition[0].relation.Offset())
+	}
+	// A read checks that its key is not empty only if it has rows to look for.
+	if w.Purpose == Select && len(key) == 1 && len(key[0]) == 0 {
+		if selected, other := w.Slices(env, nil); other != nil || len(selected) == 0 && w.DropsEmptyRead() {
+			return other
+		}
+	}
+	return refusal.At(w.partition[0].relation.Offset())
 }
 
 // DropsEmptyRead reports whether Cassandra makes no read if there are no Slices. A query that names its rows still
@@ -197,10 +212,13 @@ func (w *Where) DropsEmptyRead() bool {
 // Slices fills an empty list with the runs of rows that the clause selects in each partition, in stored order. Do
 // not change the result.
 func (w *Where) Slices(env *expr.Env, selected []row.Slice) ([]row.Slice, error) {
-	list := w.clustering[:w.sliceLength()]
-	if len(list) == 0 {
-		return row.Everything.Slices, nil
+	if list := w.clustering[:w.sliceLength()]; len(list) > 0 {
+		return w.slicesOf(env, list, selected)
 	}
+	return row.Everything.Slices, nil
+}
+
+func (w *Where) slicesOf(env *expr.Env, list []restriction, selected []row.Slice) ([]row.Slice, error) {
 	named := slices.IndexFunc(list, isRange)
 	if named < 0 {
 		named = len(list)

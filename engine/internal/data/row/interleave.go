@@ -19,10 +19,12 @@ func (l lineup) with(source int32, precedes func(a, b int32) bool) lineup {
 			high = probe
 		}
 	}
-	if low == len(l) {
-		return append(l, source)
+	l = append(l, source)
+	if low < len(l)-1 {
+		copy(l[low+1:], l[low:])
+		l[low] = source
 	}
-	return slices.Insert(l, low, source)
+	return l
 }
 
 // input is one source of rows.

@@ -45,6 +45,11 @@ func mergeRanges(table *schema.Table, a, b Ranges, winner func(a, b Stamp) Stamp
 	if len(b) == 0 {
 		return a
 	}
+	return interlace(table, a, b, winner)
+}
+
+// interlace cuts two lists of tombstones into pieces that do not overlap.
+func interlace(table *schema.Table, a, b Ranges, winner func(a, b Stamp) Stamp) Ranges {
 	merged := make(Ranges, 0, len(a)+len(b))
 	done := AllRows.Start
 	for len(a) > 0 || len(b) > 0 {

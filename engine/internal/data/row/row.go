@@ -175,6 +175,11 @@ func (r *Row) Value(column *schema.Column) []byte {
 	if !column.Type.MultiCell() {
 		return cells[0].Value
 	}
+	return packCells(column, cells)
+}
+
+// packCells makes one value of the cells of a collection or a user type.
+func packCells(column *schema.Column, cells []Cell) []byte {
 	var elements [][]byte
 	if column.Type.Kind == types.KindUDT {
 		elements = make([][]byte, len(column.Type.Fields))

@@ -102,8 +102,10 @@ func (c *Collector) Add(stream *row.Stream) error {
 	if err != nil {
 		return err
 	}
-	if err := c.addRanges(fragment, stream); err != nil {
-		return err
+	if len(stream.Ranges) > 0 || stream.Unread != nil {
+		if err := c.addRanges(fragment, stream); err != nil {
+			return err
+		}
 	}
 	if live == 0 && static != nil && cmd.StaticRow && admitted && cmd.admitsRow(nil) {
 		live++
@@ -125,9 +127,6 @@ func (c *Collector) Add(stream *row.Stream) error {
 
 // addRanges adds the range tombstones that the read has passed.
 func (c *Collector) addRanges(fragment *Fragment, stream *row.Stream) error {
-	if len(stream.Ranges) == 0 && stream.Unread == nil {
-		return nil
-	}
 	table, covered, stop := c.cmd.Table, c.cmd.Selection, fragment.StoppedAt
 	if stop != nil {
 		covered, _ = covered.Split(table, stop.Clustering)

@@ -40,26 +40,11 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 			found.sources = append(found.sources, r.deferFile(f, key, selection))
 			continue
 		}
-		stream, err := r.open(f, key, found.unsettled)
-		passedEmpty = passedEmpty || stream == nil && needsRows
-		switch {
-		case err != nil || stream == nil:
-		case found.byName:
-			stream, err = r.meetNamedRows(f, stream, found.unsettled)
-		default:
-			r.meet(f)
-		}
-		if err == nil && stream != nil {
-			if len(found.unsettled.Slices) < len(selection.Slices) {
-				asked := found.unsettled.Slices
-				stream.Ranges, stream.Unread = stream.RangesMeeting(r.Table, asked).Within(r.Table, asked...), nil
-			}
-			r.keptHiddenCell = r.keptHiddenCell || found.passedExpiredMarker
-			err = found.add(stream)
-		}
+		hasKey, err := r.addFile(&found, f, key)
 		if err != nil {
 			return nil, err
 		}
+		passedEmpty = passedEmpty || !hasKey && needsRows
 	}
 	if len(found.sources) == 0 {
 		return emptyStream(key), nil
@@ -75,6 +60,24 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 	return row.Merge(r.Table, selection.Reversed, found.sources...), nil
 }
 
+// addFile opens an SSTable and adds its version of the partition, if it has one.
+func (r *reader) addFile(found *partitionSources, f *file, key row.Key) (hasKey bool, err error) {
+	stream, err := r.open(f, key, found.unsettled)
+	if err != nil || stream == nil {
+		return false, err
+	}
+	if !found.byName {
+		r.meet(f)
+	} else if stream, err = r.meetNamedRows(f, stream, found.unsettled); err != nil || stream == nil {
+		return true, err
+	}
+	if asked := found.unsettled.Slices; len(asked) < len(found.selection.Slices) {
+		stream.Ranges, stream.Unread = stream.RangesMeeting(r.Table, asked).Within(r.Table, asked...), nil
+	}
+	r.keptHiddenCell = r.keptHiddenCell || found.passedExpiredMarker
+	return true, found.add(stream)
+}
+
 // canSettle reports whether the read may stop once it has a new enough version of each cell. That needs a query that
 // names its rows. It is never so for counters or collections, whose values are made of many writes of any age.
 func (r *reader) canSettle(selection row.Selection) bool {
@@ -86,11 +89,11 @@ func (r *reader) canSettle(selection row.Selection) bool {
 // namesInBatch is how many named rows are merged in memory at once.
 const namesInBatch = 5000
 
-// inBatches is partition for any number of named rows. It reads no batch that lies past the command's limit, because
+// inBatches is partition for more slices than that. It reads no batch that lies past the command's limit, because
 // each page of a long IN list would otherwise read all of the rest.
 func (r *reader) inBatches(key row.Key, selection row.Selection) (*row.Stream, error) {
 	batch, rest := selection.Cut(namesInBatch)
-	if len(rest.Slices) == 0 || !r.canSettle(batch) {
+	if !r.canSettle(batch) {
 		return r.partition(key, selection)
 	}
 	var batches []*row.Stream
@@ -177,12 +180,17 @@ type partitionSources struct {
 	passedExpiredMarker bool
 }
 
-func (p *partitionSources) add(stream *row.Stream) (err error) {
+func (p *partitionSources) add(stream *row.Stream) error {
 	p.deletion = row.Newer(p.deletion, stream.Deletion)
 	p.sources = append(p.sources, stream)
-	if !p.byName {
-		return nil
+	if p.byName {
+		return p.mergeNamed()
 	}
+	return nil
+}
+
+// mergeNamed replaces the sources with their merge, in memory.
+func (p *partitionSources) mergeNamed() (err error) {
 	merged := row.Merge(p.table, p.selection.Reversed, p.sources...)
 	if p.named, err = collectStored(p.table, merged, p.selection); err != nil {
 		return err

@@ -53,8 +53,7 @@ func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
 	reading := Reading{Answer: r.collector.Answer, SSTables: r.touched, KeptHiddenCell: r.keptHiddenCell}
 	s.Metrics.noteRead(cmd, &reading)
 	if env.Log.On() && (cmd.Scan == nil || reading.Partitions > 0) {
-		r.log(event.Event{Kind: event.Merge, Count: reading.LiveRows, Kept: reading.Kept, Examined: reading.Examined,
-			Text: r.summary(&reading)})
+		r.logMerge(&reading)
 	}
 	return reading, err
 }
@@ -73,12 +72,19 @@ func (s *Store) newCollector(env Env, cmd *read.Command) *read.Collector {
 
 func (r *reader) collect(key row.Key, selection row.Selection) error {
 	selection.LazyRanges = true
-	stream, err := r.inBatches(key, selection)
+	merge := (*reader).partition
+	if len(selection.Slices) > namesInBatch {
+		merge = (*reader).inBatches
+	}
+	stream, err := merge(r, key, selection)
 	if err != nil {
 		return err
 	}
-	defer r.skipUnreached()
-	return r.collector.Add(stream)
+	err = r.collector.Add(stream)
+	if r.env.Log.On() {
+		r.skipUnreached()
+	}
+	return err
 }
 
 func (r *reader) scan() error {
@@ -176,6 +182,11 @@ func (r *reader) log(e event.Event) {
 		e.Key = r.cmd.Keys[0].Hex()
 	}
 	r.env.Log.Add(e)
+}
+
+func (r *reader) logMerge(reading *Reading) {
+	r.log(event.Event{Kind: event.Merge, Count: reading.LiveRows, Kept: reading.Kept, Examined: reading.Examined,
+		Text: r.summary(reading)})
 }
 
 func (r *reader) summary(reading *Reading) string {

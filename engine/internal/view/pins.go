@@ -101,17 +101,17 @@ func (v *viewer) firstKeys(nodes []*cluster.Node, within *read.KeyRange, limit i
 	var scanners []row.Scanner
 	for _, node := range nodes {
 		for _, p := range v.places(node) {
-			scanners = append(scanners, p.scan(within, row.Selection{}))
+			scanners = append(scanners, p.keys(within))
 		}
 	}
 	var keys []row.Key
-	for next := row.MergeScanners(v.table, false, scanners...); len(keys) < limit; {
-		stream, err := next()
+	for next := row.Align(scanners...); len(keys) < limit; {
+		versions, _, err := next()
 		v.check(err)
-		if stream == nil {
+		if len(versions) == 0 {
 			break
 		}
-		keys = append(keys, stream.Key)
+		keys = append(keys, versions[0].Key)
 	}
 	return keys
 }

@@ -14,7 +14,8 @@ import (
 type place struct {
 	name string
 	read func(row.Key, row.Selection) (*row.Stream, error)
-	scan func(*read.KeyRange, row.Selection) row.Scanner
+	// keys gives streams of which only the key may be used, and only until the next is asked for.
+	keys func(*read.KeyRange) row.Scanner
 	// file is nil for a memtable.
 	file *sstable.SSTable
 }
@@ -27,7 +28,7 @@ func (v *viewer) places(node *cluster.Node) []place {
 		read: func(key row.Key, selection row.Selection) (*row.Stream, error) {
 			return s.Memtable.Read(key, selection), nil
 		},
-		scan: s.Memtable.Scan,
+		keys: func(within *read.KeyRange) row.Scanner { return s.Memtable.Scan(within, row.Selection{}) },
 	}}
 	for _, t := range slices.Backward(s.SSTables()) {
 		places = append(places, v.sstablePlace(t))
@@ -45,9 +46,7 @@ func (v *viewer) sstablePlace(t *sstable.SSTable) place {
 			}
 			return t.Read(v.table, key, selection)
 		},
-		scan: func(keys *read.KeyRange, selection row.Selection) row.Scanner {
-			return t.Scan(v.table, keys, selection)
-		},
+		keys: t.Keys,
 	}
 }
 

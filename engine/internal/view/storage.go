@@ -199,7 +199,7 @@ func (v *viewer) fill(box *Box, p place, places []place) {
 
 func (v *viewer) fillFrom(box *Box, p place, places []place, keys *read.KeyRange) {
 	box.Runs, box.Earlier, box.Later = []Run{}, false, false
-	next := p.scan(keys, row.Selection{})
+	next := p.keys(keys)
 	for room := boxWindow; !box.Later; {
 		stream, err := next()
 		v.check(err)

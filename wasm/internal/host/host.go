@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"ringside/engine"
@@ -12,6 +13,9 @@ import (
 )
 
 const checkpointBudgetBytes = 128 << 20
+
+// emptyEngine is made once, because choosing its tokens takes time. The build does so before it stores the memory.
+var emptyEngine = sync.OnceValue(engine.New)
 
 // Host holds named sessions, each a cluster of its own, and the checkpoints of them all.
 type Host struct {
@@ -136,7 +140,7 @@ func (h *Host) answer(requestJSON, script []byte) (encoded []byte, err error) {
 
 func (h *Host) session(name string) *session {
 	if h.sessions[name] == nil {
-		h.sessions[name] = &session{engine: engine.New()}
+		h.sessions[name] = &session{engine: emptyEngine().Clone()}
 	}
 	return h.sessions[name]
 }

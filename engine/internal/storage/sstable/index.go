@@ -111,19 +111,18 @@ func (t *SSTable) Find(key row.Key) (entry Entry, found bool, err error) {
 	return entry, false, nil
 }
 
-// Entries yields the index entries of a range in order, then nil.
+// Entries yields the index entries of a range in order, then nil. Each entry replaces the one before it.
 func (t *SSTable) Entries(keys *read.KeyRange) func() (*Entry, error) {
-	offset := t.sampleBefore(keys.Start())
-	return func() (*Entry, error) {
+	offset := t.skipTo(keys.Start().Token, t.sampleBefore(keys.Start()))
+	var entry Entry
+	return func() (_ *Entry, err error) {
 		for offset < len(t.index.bytes) {
-			entry, err := t.EntryAt(offset)
-			if err != nil || keys.EndsBefore(entry.Key) {
+			if entry, err = t.EntryAt(offset); err != nil || keys.EndsBefore(entry.Key) {
 				return nil, err
 			}
 			offset = entry.next
 			if keys.Holds(entry.Key) {
-				found := entry
-				return &found, nil
+				return &entry, nil
 			}
 		}
 		return nil, nil

@@ -56,6 +56,19 @@ func (t *SSTable) Scan(table *schema.Table, keys *read.KeyRange, selection row.S
 	}
 }
 
+// Keys is Scan for a caller that needs only the keys. It reads only the index, and uses one stream for all partitions.
+func (t *SSTable) Keys(keys *read.KeyRange) row.Scanner {
+	next, stream := t.Entries(keys), &row.Stream{}
+	return func() (*row.Stream, error) {
+		entry, err := next()
+		if entry == nil {
+			return nil, err
+		}
+		stream.Key = entry.Key
+		return stream, nil
+	}
+}
+
 // blockReader decodes the rows of one slice after another, a block at a time.
 type blockReader struct {
 	file    *SSTable

@@ -157,12 +157,16 @@ export async function bundle(engine, alias) {
   const engineFile = `engine-${hashOf(engine)}.wasm.xz`;
   const worker = await compile("web/worker/worker.js", { ENGINE_FILE: engineFile, ENGINE_BYTES: engine.length });
   const app = await compileApp({ WORKER_FILE: worker.script }, alias);
-  const start = await compile("web/start/start.js", { WORKER_FILE: worker.script, APP_FILE: `./${app.script}` });
+  const start = await compile("web/start/start.js", { APP_FILE: `./${app.script}` });
+  const first = await compile("web/start/first-worker.js", { WORKER_FILE: worker.script });
+  const inline = String(first.files.get(first.script));
   const screen = await openingScreen(alias);
   const styleFile = `app-${hashOf(app.styles)}.css`;
   const fonts = [...app.fonts.keys()];
   const page = readFileSync("web/index.html", "utf8")
     .replace("icon.svg", `data:image/svg+xml;base64,${readFileSync("web/icon.svg", "base64")}`)
+    .replace("hash-of-first-worker", `sha256-${createHash("sha256").update(inline).digest("base64")}`)
+    .replace(' src="first-worker.js">', `>${inline}`)
     .replace("app.css", styleFile)
     .replace(/<link.*"font\.woff2".*/, (tag) => fonts.map((name) => tag.replace("font.woff2", name)).join(""))
     .replace("app.js", app.script)

@@ -39,7 +39,7 @@ declare module "built-in/reference.js" {
 }
 
 interface Window {
-  /** The worker that start/start.js has started, until a line takes it. */
+  /** The worker that start/first-worker.js has started, until a line takes it. */
   firstWorker?: Worker;
   ringside: {
     ready: Promise<void>;

@@ -1,15 +1,8 @@
-// The page's first script. It starts the engine and shows a first screen, while the other scripts are still loading.
+// Shows a first screen while the page's other scripts are still loading, and then starts them.
 import { showOpening } from "./opening.js";
 import { ringsideParts } from "./parts.js";
 
 Object.assign(window, { ringsideParts });
-
-// engine/line.js takes this worker over. If it has failed by then, the line starts another and reports that failure.
-window.firstWorker = new Worker(WORKER_FILE, { name: "first" });
-window.firstWorker.onerror = (event) => {
-  event.preventDefault();
-  window.firstWorker = undefined;
-};
 
 /** @returns {Promise<typeof import("../app.js")>} */
 async function startApp() {

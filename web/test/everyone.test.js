@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { test } from "node:test";
 import axe from "axe-core";
 import { format } from "../pages/lab/format.js";
@@ -247,9 +248,10 @@ test("the keyboard, a screen reader, the instruments and the theme", async (t) =
     assert.equal(await ground(), light);
   });
 
-  await t.test("the policy allows no inline script", async () => {
+  await t.test("the policy allows only the page's own inline script", async () => {
     const policy = await page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
-    assert.match(policy, /script-src 'self' 'wasm-unsafe-eval';/);
-    assert.equal(await page.locator("script:not([src])").count(), 0);
+    const inline = await page.locator("script:not([src])").textContent();
+    const hash = createHash("sha256").update(inline).digest("base64");
+    assert.ok(policy.includes(`script-src 'self' 'wasm-unsafe-eval' 'sha256-${hash}';`), policy);
   });
 });

@@ -45,16 +45,18 @@ async function page(/** @type {string} */ url) {
   return new Response(RELEASE.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 
-/** A file that the site's owner put beside it, such as a lesson. @param {Request} request */
-async function ownersFile(request) {
-  const cache = await caches.open(`ringside-files ${home}`);
+/** A file that the site's owner put beside it, such as a lesson. @param {FetchEvent} event */
+async function ownersFile(event) {
+  const { request } = event;
+  const cache = caches.open(`ringside-files ${home}`);
   try {
     const response = await fetch(request);
-    // Full storage must not keep the file from the page.
-    if (response.status === 200) await cache.put(request, response.clone()).catch(() => {});
+    const copy = response.clone();
+    // Slow or full storage must not keep the file from the page.
+    if (response.status === 200) event.waitUntil(cache.then((opened) => opened.put(request, copy)).catch(() => {}));
     return response;
   } catch {
-    return (await cache.match(request)) ?? Response.error();
+    return (await (await cache).match(request)) ?? Response.error();
   }
 }
 
@@ -67,5 +69,5 @@ scope.onfetch = (event) => {
   if (name === "" || name === "index.html") event.respondWith(page(request.url));
   else if (hashedName.test(name))
     event.respondWith(caches.match(request, { ignoreVary: true }).then((stored) => stored ?? fetch(request)));
-  else if (request.mode !== "navigate") event.respondWith(ownersFile(request));
+  else if (request.mode !== "navigate") event.respondWith(ownersFile(event));
 };

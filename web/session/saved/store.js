@@ -73,8 +73,8 @@ export async function save(work, session, timeline, files) {
     const saved = { id, revision: revision + 1, steps: timeline.steps.length };
     /** @type {Head} */
     const head = { ...saved, session, savedAt: Date.now(), latest, at, tip, files: withoutData(files) };
-    await transaction.objectStore("works").put(head, id);
-    // Waiting for each of thousands of steps would be slow. If one fails, the whole transaction does.
+    // Waiting for each record would be slow. If one fails, the whole transaction does.
+    unwrap(transaction.objectStore("works")).put(head, id);
     const stepStore = unwrap(transaction.objectStore("steps"));
     for (let i = steps; i < timeline.steps.length; i++) {
       const step = timeline.steps[i];

@@ -1,4 +1,5 @@
 // A step of a history that the first release saved.
+import { digest } from "./digest.js";
 import { upgrade } from "./version1.js";
 
 /** @param {import("../../engine/types").NamedFile} file */
@@ -7,7 +8,6 @@ async function upgradeFile(file) {
   const upgraded = upgrade(text);
   if (upgraded === text) return file;
   const blob = new Blob([upgraded]);
-  const { digest } = await import("./digest.js");
   return { name: file.name, hash: await digest(blob), blob };
 }
 

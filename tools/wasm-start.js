@@ -1,6 +1,5 @@
 // Runs the start of the Go program, and stores the resulting memory in the module. A browser then neither compiles nor
 // runs the code that sets up the runtime, the packages and their tables.
-import { call } from "../web/worker/call.js";
 import { connect } from "../web/worker/program.js";
 import { rehearsal } from "../web/worker/rehearsal.js";
 import { leb, paddedLeb, replaceSection, rewriteFunctions } from "./wasm-bytes.js";
@@ -57,8 +56,6 @@ export async function started(wasm, environment = []) {
   exports.memory.grow(heapBytes / pageBytes);
   exports._initialize();
   Array.from(rehearsal());
-  call({ op: "view" });
-  call({ op: "discard" });
   exports.settle();
   const limits = Buffer.from([1, 0, ...leb(memory().length / pageBytes)]);
   const sized = replaceSection(wasm, memorySection, () => limits);

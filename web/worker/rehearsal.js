@@ -3,18 +3,24 @@
 import { call } from "./call.js";
 
 const session = "rehearsal";
-const scripts = [
-  `CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
-  CREATE TABLE k.t (k text, c bigint, v double, PRIMARY KEY (k, c));`,
-  "SELECT count(*) FROM k.t;",
-];
+const schema = `CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+  USE k;
+  CREATE TABLE t (k text, c bigint, v double, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC);`;
 
-/** Stops between its scripts. */
+/** @param {string} script */
+function run(script) {
+  call({ op: "start", session }, script);
+  call({ op: "step", sliceMs: 60_000 });
+}
+
+/** Stops between its parts. */
 export function* rehearsal() {
-  for (const [i, script] of scripts.entries()) {
-    if (i > 0) yield;
-    call({ op: "start", session }, script);
-    call({ op: "step", sliceMs: 60_000 });
-  }
+  call({ op: "view", session });
+  yield;
+  run(schema);
+  yield;
+  call({ op: "view", session });
+  yield;
+  run("SELECT count(*) FROM t;");
   call({ op: "discard", session });
 }

@@ -22,7 +22,7 @@ self.ringsideFile = (name) => {
 self.ringsideSave = (name, bytes) => void shelf.files.set(name, { name, blob: new Blob([bytes]) });
 
 /** Lets waiting messages in, without the delay that a timer would add. */
-const breathe = () =>
+export const breathe = () =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = resolve;

@@ -5,7 +5,7 @@ import { packScenario, unpackScenario } from "../session/saved/scenario.js";
 import { call, Stopped } from "./call.js";
 import { loadEngine } from "./load.js";
 import { rehearsal } from "./rehearsal.js";
-import { catchUp, measure, run } from "./run.js";
+import { breathe, catchUp, measure, run } from "./run.js";
 
 /** @typedef {{tell(news: object): void, cancelled: boolean}} Line */
 
@@ -23,7 +23,11 @@ const operations = {
 
 /** @type {Map<number, Line>} */
 const lines = new Map();
-const rehearsing = rehearsal();
+
+/** It runs while the page is busy with its first drawing, and lets each request go first. */
+async function rehearse() {
+  for (const _ of rehearsal()) await breathe();
+}
 
 self.onmessage = async ({ data: { id, request, input } }) => {
   const open = lines.get(id);
@@ -34,8 +38,7 @@ self.onmessage = async ({ data: { id, request, input } }) => {
   try {
     const operation = operations[request.op];
     line.tell({ value: await (operation ? operation(request, line, input) : call(request, input)) });
-    // The page is now busy with drawing.
-    if (request.op === "view") rehearsing.next();
+    if (request.role === "engine") rehearse();
   } catch (error) {
     line.tell({ error: error instanceof Error ? error.message : String(error), fatal: error instanceof Stopped });
   }

@@ -1,5 +1,6 @@
 // Shows how things got where they are. A picture only says where each thing is now, and names it with data-thing.
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { beforePaint } from "./beforePaint.js";
 
 /** @typedef {{left: number, top: number}} Spot */
 
@@ -20,9 +21,12 @@ export function useMotion(cause, ms) {
     if (!ref.current) return;
     for (const animation of last.current?.running ?? []) animation.cancel();
     const things = [.../** @type {NodeListOf<HTMLElement>} */ (ref.current.querySelectorAll("[data-thing]"))];
-    const spots = new Map(things.map((thing) => [nameOf(thing), thing.getBoundingClientRect()]));
-    const before = last.current?.spots;
-    last.current = { spots, running: before && ms > 0 ? animate(things, before, spots, ms) : [] };
+    function measure() {
+      const spots = new Map(things.map((thing) => [nameOf(thing), thing.getBoundingClientRect()]));
+      const before = last.current?.spots;
+      last.current = { spots, running: before && ms > 0 ? animate(things, before, spots, ms) : [] };
+    }
+    return ms > 0 ? measure() : beforePaint(ref.current, measure);
   }, [cause]);
   return ref;
 }

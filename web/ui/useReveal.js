@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { beforePaint } from "./beforePaint.js";
 
 /**
  * Keeps the first match of the first selector that has one in sight, without moving anything outside the box.
@@ -17,11 +18,6 @@ export function useReveal(selectors, when) {
     const toBottom = inner.bottom - outer.top - box.clientHeight;
     box.scrollTop += Math.min(toTop, Math.max(toBottom, 0));
   }
-  useLayoutEffect(() => {
-    // It is called before the next paint, and again whenever the box changes size.
-    const observer = new ResizeObserver(reveal);
-    if (ref.current) observer.observe(ref.current);
-    return () => observer.disconnect();
-  }, when);
+  useLayoutEffect(() => beforePaint(ref.current, reveal), when);
   return ref;
 }

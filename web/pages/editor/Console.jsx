@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { cancel, history, isWorking, outcome, runProgress } from "../../session/session.js";
 import { isRemote } from "../../session/state.js";
 import { asTyped } from "../../session/typed.js";
+import { beforePaint } from "../../ui/beforePaint.js";
 import { classes, oneLine } from "../../ui/format.js";
 import { lazy } from "../../ui/Lazy.jsx";
 import { Code } from "../../views/code/Code.jsx";
@@ -78,11 +79,12 @@ function Transcript() {
   const { results, replayed } = outcome.value;
   const latest = results.slice(-transcriptLength).map(({ command, ok }) => ({ script: command, failed: !ok }));
   const newest = entries[0]?.quiet ? firstLines(entries[0]) : !replayed && latest[0]?.script && latest;
-  useLayoutEffect(() => {
+  function showNewest() {
     // A quiet script is read from its start. The list is reversed, so it scrolls below zero.
     const hidden = (list.current?.firstElementChild?.clientHeight ?? 0) - (list.current?.clientHeight ?? 0);
     list.current?.scrollTo(0, entries[0]?.quiet ? -hidden : 0);
-  }, [history.value]);
+  }
+  useLayoutEffect(() => beforePaint(list.current, showNewest), [history.value]);
   if (entries.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll only what has the focus

@@ -83,6 +83,7 @@ export async function save(work, session, timeline, files) {
     for (const [hash, blob] of blobs) {
       if (!hashes.has(hash)) await transaction.objectStore("files").put({ hash, blob }, [id, hash]);
     }
+    transaction.commit();
     return { ...saved, hashes: new Set(blobs.keys()) };
   });
   Object.assign(work, now);

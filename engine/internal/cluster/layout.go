@@ -34,9 +34,10 @@ type home struct {
 	replicas [][]int
 }
 
-func newLayout(r *ring.Ring, catalog *schema.Catalog, previous *layout) *layout {
+// newLayout also lists the tables that the previous layout lacks, or has in another version.
+func newLayout(r *ring.Ring, catalog *schema.Catalog, previous *layout) (l *layout, arriving []placed) {
 	room := len(previous.tables) + 1
-	l := &layout{ring: r, catalog: catalog, tables: make([]placed, 0, room), slotsByAge: make([]int, 0, room)}
+	l = &layout{ring: r, catalog: catalog, tables: make([]placed, 0, room), slotsByAge: make([]int, 0, room)}
 	// moved has the new place of each earlier table, plus one. It is 0 for a table that is gone.
 	moved, expected := make([]int, len(previous.tables)), 0
 	var added []int
@@ -63,6 +64,9 @@ func newLayout(r *ring.Ring, catalog *schema.Catalog, previous *layout) *layout 
 				Table: table, replication: keyspace.Replication, durableWrites: keyspace.DurableWrites,
 				retry: parseRetryPolicy(table.Options.SpeculativeRetry), replicas: replicas,
 			}, slot})
+			if before == nil || before.Table != table {
+				arriving = append(arriving, l.tables[slot])
+			}
 		}
 	}
 	for _, slot := range previous.slotsByAge {
@@ -74,7 +78,7 @@ func newLayout(r *ring.Ring, catalog *schema.Catalog, previous *layout) *layout 
 		at, _ := l.searchAge(l.tables[slot].ID)
 		l.slotsByAge = slices.Insert(l.slotsByAge, at, slot)
 	}
-	return l
+	return l, arriving
 }
 
 func (l *layout) searchAge(id schema.TableID) (int, bool) {
@@ -99,11 +103,13 @@ func (l *layout) lookUp(id schema.TableID, guess int) *placed {
 	return l.byID(id)
 }
 
-// notIn lists the tables that another layout lacks, or has in another version.
-func (l *layout) notIn(other *layout) (tables []placed) {
-	expected := 0
-	for _, table := range l.tables {
-		twin := other.lookUp(table.ID, expected)
+// replacedBy lists the tables that the next layout lacks, or has in another version. The number of arriving
+// tables tells how many there are, so that a new table needs no search.
+func (l *layout) replacedBy(next *layout, arriving int) (tables []placed) {
+	expected, count := 0, len(l.tables)+arriving-len(next.tables)
+	for i := 0; len(tables) < count; i++ {
+		table := l.tables[i]
+		twin := next.lookUp(table.ID, expected)
 		if twin != nil {
 			expected = twin.slot + 1
 		}

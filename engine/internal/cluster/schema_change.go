@@ -16,11 +16,10 @@ func (c *Cluster) Schema() *schema.Catalog { return c.catalog }
 // SetSchema takes every node to a new catalog at once, even those that are down. On failure nothing changes.
 func (c *Cluster) SetSchema(next *schema.Catalog) error {
 	c.landEarly()
-	l := newLayout(c.ring, next, c.layout)
-	if err := c.admitIndexes(l); err != nil {
+	l, arriving := newLayout(c.ring, next, c.layout)
+	if err := c.admitIndexes(arriving); err != nil {
 		return err
 	}
-	arriving := l.notIn(c.layout)
 	stores := make([]*store.Store, 0, len(arriving)*len(c.nodes))
 	for _, table := range arriving {
 		for _, n := range c.nodes {
@@ -31,7 +30,7 @@ func (c *Cluster) SetSchema(next *schema.Catalog) error {
 			stores = append(stores, s)
 		}
 	}
-	for _, table := range slices.Backward(c.notIn(l)) {
+	for _, table := range slices.Backward(c.replacedBy(l, len(arriving))) {
 		if l.byID(table.ID) == nil {
 			c.forgetWrites(table.ID, false)
 		}
@@ -49,10 +48,10 @@ func (c *Cluster) SetSchema(next *schema.Catalog) error {
 	return nil
 }
 
-// admitIndexes charges for the indexes that the next layout adds, before any node builds them.
-func (c *Cluster) admitIndexes(next *layout) error {
+// admitIndexes charges for the indexes that the arriving tables add, before any node builds them.
+func (c *Cluster) admitIndexes(arriving []placed) error {
 	var size index.Size
-	for _, table := range next.tables {
+	for _, table := range arriving {
 		for _, definition := range table.Indexes {
 			old := c.byID(table.ID)
 			hasSameName := func(x *schema.Index) bool { return x.Name == definition.Name }

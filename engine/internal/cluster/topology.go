@@ -110,7 +110,8 @@ type change struct {
 
 // move takes the cluster to another ring. Former replicas keep their data until a cleanup.
 func (c *Cluster) move(next *ring.Ring, nodes []*Node, dead *Node, log *event.Log) (Movement, error) {
-	ch := change{before: c, after: &Cluster{nodes: nodes, layout: newLayout(next, c.catalog, c.layout)}, dead: dead}
+	l, _ := newLayout(next, c.catalog, c.layout)
+	ch := change{before: c, after: &Cluster{nodes: nodes, layout: l}, dead: dead}
 	pieces := ring.Pieces(c.ring, next)
 	var movement Movement
 	for _, piece := range pieces {

@@ -24,7 +24,7 @@ const (
 	target = 15
 )
 
-var rounds = flag.Int("rounds", 5, "how many times to measure each size")
+var rounds = flag.Int("rounds", 11, "how many times to measure each size")
 
 func main() {
 	only := flag.String("only", "", "run only the cases whose names match this pattern")

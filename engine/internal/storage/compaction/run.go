@@ -53,8 +53,9 @@ func (r *run) merge(inputs []*sstable.SSTable) error {
 	scanners := make([]row.Scanner, len(inputs))
 	// Each row is written before the next is read, so its memory can be reused. Only garbagecollect holds rows longer.
 	selection := row.Selection{Slices: row.Everything.Slices, Transient: r.task.Garbage == NoGarbage}
+	keys := read.WholeRing()
 	for i, t := range inputs {
-		scanners[i] = t.Scan(table, read.WholeRing(), selection)
+		scanners[i] = t.Scan(table, keys, selection)
 	}
 	next := row.MergeScanners(table, false, scanners...)
 	expected := TotalBytes(inputs) / max(1, r.task.Shards)

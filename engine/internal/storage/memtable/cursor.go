@@ -21,13 +21,15 @@ type cursor struct {
 	reversed bool
 	batch    []item
 	next     int
+	// beyond is the first row after an earlier slice. The slices that end before it need no search of the tree.
+	beyond item
 
 	// Room for a short read, so that it takes one allocation.
 	first  [firstBatch]item
 	sought row.Row
 }
 
-// seek starts on a slice.
+// seek moves on to a slice that is further in the reading order.
 func (c *cursor) seek(slice row.Slice) row.Iterator {
 	c.unread, c.batch, c.next = slice, nil, 0
 	return c
@@ -64,9 +66,16 @@ func (c *cursor) refill() {
 		from, to = to, from
 	}
 	endRank := to.Rank(c.table)
-	take := func(i item) bool {
+	isBeyond := func(i item) bool {
 		isAfter := i.rank > endRank || i.rank == endRank && row.ComparePositions(c.table, i.position(), to) > 0
-		if isAfter != c.reversed {
+		return isAfter != c.reversed
+	}
+	if c.beyond.Row != nil && isBeyond(c.beyond) {
+		return
+	}
+	take := func(i item) bool {
+		if isBeyond(i) {
+			c.beyond = i
 			return false
 		}
 		c.batch = append(c.batch, i)

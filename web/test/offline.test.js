@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -18,7 +19,11 @@ const first = new Map(
 function nextRelease() {
   const rename = (text) =>
     text.replace(/-[A-Z0-9]([A-Z0-9]{7}\.(js|wasm))/g, "-0$1").replace(/id:"\w{8}"/g, 'id:"next"');
-  const rewrite = (name, body) => (/\.(js|html)$/.test(name) ? rename(String(body)) : body);
+  const inline = /<script>(.*?)<\/script>/s.exec(first.get("index.html"))[1];
+  const [permit, nextPermit] = [inline, rename(inline)].map((code) =>
+    createHash("sha256").update(code).digest("base64"),
+  );
+  const rewrite = (name, body) => (/\.(js|html)$/.test(name) ? rename(String(body)).replace(permit, nextPermit) : body);
   return new Map([...first].map(([name, body]) => [rename(name), rewrite(name, body)]));
 }
 

@@ -4,9 +4,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import SevenZip from "7z-wasm";
 import { deltaCoder } from "../web/worker/deltas.js";
 import { go, wasmTarget } from "./go.js";
-import { stripLineTables, withPackedBuckets } from "./strip-lines.js";
+import { stripLineTables } from "./strip-lines.js";
 import { shortenCode } from "./wasm-calls.js";
-import { memoryOf, withMemory } from "./wasm-memory.js";
 import { foldOffsets } from "./wasm-offsets.js";
 import { started, withoutInitializers } from "./wasm-start.js";
 
@@ -27,21 +26,17 @@ export function link(source, file) {
 
 /** Makes Go's output smaller and faster. It also gives the names that the functions had. @param {Buffer} linked */
 export function rewrite(linked) {
-  const memory = memoryOf(linked);
-  const names = stripLineTables(memory);
-  const code = shortenCode(foldOffsets(withPackedBuckets(linked, names)), names);
-  return { wasm: withMemory(code, memory), names };
+  const { wasm, names } = stripLineTables(linked);
+  return { wasm: shortenCode(foldOffsets(wasm), names), names };
 }
 
 /** The engine as an xz file. Gzip alone would leave it over the download budget. */
 export async function buildEngine() {
   // Go skips linking when its output is up to date, so the binary is kept between builds.
   const linked = link("./wasm", "dist/engine.wasm");
-  const steps = readdirSync("tools").filter((name) => /^(wasm-|strip-|build-engine)/.test(name));
-  const sources = [
-    ...steps.map((name) => `tools/${name}`),
-    ...["call", "deltas", "program", "rehearsal"].map((name) => `web/worker/${name}.js`),
-  ];
+  const sources = ["tools", "web/worker"].flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (name.endsWith(".js") ? `${folder}/${name}` : [])),
+  );
   const hash = sources.reduce((all, path) => all.update(readFileSync(path)), createHash("sha256").update(linked));
   const cache = "dist/packed";
   const packed = `${cache}/${hash.digest("hex")}.xz`;

@@ -2,6 +2,7 @@
 // panic is reported with its script, which fails the same way natively. The runtime reads a missing table as "?:0".
 // The layouts are those of moduledata, pcHeader and _func in the runtime package of the Go release that go.js names.
 import { rewriteFunctions } from "./wasm-bytes.js";
+import { memoryOf, withMemory } from "./wasm-memory.js";
 
 const [i64Const, i64ShiftRight] = [0x42, 0x88];
 const magic = Buffer.from([0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8]);
@@ -77,9 +78,9 @@ function packBuckets(buckets, functions) {
   for (let i = 0; i < functions; i++) buckets.writeUInt32LE(i, i * bucketBytes);
 }
 
-/** Makes the runtime divide an address by 2¹⁶ to find its bucket, in place of 2¹². It goes with stripLineTables.
+/** Makes the runtime divide an address by 2¹⁶ to find its bucket, in place of 2¹². It goes with packBuckets.
  * @param {Buffer} wasm @param {string[]} names */
-export const withPackedBuckets = (wasm, names) =>
+const withPackedBuckets = (wasm, names) =>
   rewriteFunctions(wasm, (body, _, i) => {
     if (names[i] !== "runtime.findfunc") return body;
     const [before, after] = [12, 16].map((bits) => Buffer.from([i64Const, bits, i64ShiftRight]));
@@ -88,8 +89,9 @@ export const withPackedBuckets = (wasm, names) =>
     return Buffer.concat([body.subarray(0, at), after, body.subarray(at + after.length)]);
   });
 
-/** @param {Buffer} memory @returns {string[]} the names that the functions had, in their order */
-export function stripLineTables(memory) {
+/** It also gives the names that the functions had, in their order. @param {Buffer} wasm */
+export function stripLineTables(wasm) {
+  const memory = memoryOf(wasm);
   const start = memory.indexOf(magic);
   if (start < 0) throw new Error(unknownLayout);
   // The module's record starts with the addresses of the header and of the names.
@@ -139,5 +141,5 @@ export function stripLineTables(memory) {
   }
   clearUnneeded(pointedTo(moduleData.functionData), neededData);
   packBuckets(pointedTo(moduleData.buckets), functions);
-  return names;
+  return { wasm: withMemory(withPackedBuckets(wasm, names), memory), names };
 }

@@ -1,5 +1,6 @@
 // Lays a command's events out against the model's time: a lane for each node, and a column from each moment at which
 // something happens to the next.
+import { byNodeNumber } from "../../ui/format.js";
 import { isAnswer, messageLabel } from "../../views/cue.js";
 
 /** @import { Event } from "../../engine/types" */
@@ -52,7 +53,7 @@ function labelOf({ kind, verb, sstable, reason }) {
 function lanesOf(events) {
   const named = events.flatMap((event) => [event.node ?? "", (crosses(event) && event.to) || ""]);
   const [first, ...rest] = [...new Set(named.filter(Boolean))];
-  const sorted = rest.length < mostLanes ? rest.sort((a, b) => a.localeCompare(b, "en", { numeric: true })) : [];
+  const sorted = rest.length < mostLanes ? rest.sort(byNodeNumber) : [];
   const own = first ? [first, ...sorted] : [];
   const laneOf = (name = first) => (own.includes(name) ? own.indexOf(name) : own.length);
   return { own, others: rest.length - sorted.length, laneOf };

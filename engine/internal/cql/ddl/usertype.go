@@ -46,7 +46,8 @@ func checkTypeSize(t *types.Type) error {
 	if fits(t, 1) {
 		return nil
 	}
-	return fault.Limit.Errorf("The simulator allows a type at most %d parts, nested at most %d deep",
+	return fault.Limit.Errorf(
+		"Type too large: the simulator allows %d parts in the type of a column or field, nested %d deep",
 		maxTypeParts, maxTypeDepth).Hintf("Each use of a user type counts with all its fields.")
 }
 

@@ -13,8 +13,9 @@ const mostMoving = 160;
  * of the things in its data-from (separated by |) that was there before, or else fades in. A thing with
  * data-still does neither.
  * @param {unknown} cause @param {number} ms 0 for no motion
+ * @param {boolean} [rests] whether nothing is being played, so that the places are not needed before the next frame
  */
-export function useMotion(cause, ms) {
+export function useMotion(cause, ms, rests) {
   const ref = useRef(/** @type {HTMLDivElement | null} */ (null));
   const last = useRef(/** @type {{spots: Map<string, Spot>, running: Animation[]} | undefined} */ (undefined));
   useLayoutEffect(() => {
@@ -26,7 +27,7 @@ export function useMotion(cause, ms) {
       const before = last.current?.spots;
       last.current = { spots, running: before && ms > 0 ? animate(things, before, spots, ms) : [] };
     }
-    return ms > 0 ? measure() : beforePaint(ref.current, measure);
+    return rests && ms === 0 ? beforePaint(ref.current, measure) : measure();
   }, [cause]);
   return ref;
 }

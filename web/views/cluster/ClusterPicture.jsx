@@ -75,7 +75,7 @@ function Drawing(props) {
   previous.current = layout;
   const lanes = layout.lanes.map((lane, i) => laneOf(scene.spreads[i], cue, lane));
   const cause = useMemo(() => ({}), [scene, layout, cue]);
-  const ref = useMotion(cause, cue.ms);
+  const ref = useMotion(cause, cue.ms, cue.phase === "rest");
   const active = lanes.find(({ result }) => result && result === cue.result) ?? lanes[0];
   const routed = routedBy(active.request, props);
   // Two tables share one scale, so that their bars can be compared.

@@ -63,19 +63,23 @@ function Drawing(props) {
   const sized = sizedFor(props);
   const queues = props.showsQueues ? scene.traffic?.queues : undefined;
   const previous = useRef(/** @type {Layout | undefined} */ (undefined));
+  // Nodes that must change sides wait for the first beat, in which they can be seen to move.
+  const waits = cue.phase === "before";
   const { layout, shapes } = useMemo(() => {
     const shapes = sized.spreads.map((spread) => shapeOf(spread.table, entriesOf(spread)));
     // Under traffic, a layout that followed the contents would keep moving the nodes.
     const contents = sized.spreads.map((spread, i) =>
       totals || queues ? {} : { spread, shape: shapes[i], chosen: sized.query.key },
     );
-    const like = props.steady ? previous.current : undefined;
+    const like = props.steady || waits ? previous.current : undefined;
     return { shapes, layout: arrange(width, height, sized.cluster.nodes, contents.length ? contents : [{}], like) };
-  }, [sized, width, height, totals, Boolean(queues)]);
+  }, [sized, width, height, totals, Boolean(queues), waits]);
   previous.current = layout;
   const lanes = layout.lanes.map((lane, i) => laneOf(scene.spreads[i], cue, lane));
   const cause = useMemo(() => ({}), [scene, layout, cue]);
-  const ref = useMotion(cause, cue.ms, cue.phase === "rest");
+  // The ring follows a new size at once, so the nodes do too.
+  const causeOfSize = useMemo(() => cause, [width, height]);
+  const ref = useMotion(cause, cause === causeOfSize ? 0 : cue.ms, cue.phase === "rest");
   const active = lanes.find(({ result }) => result && result === cue.result) ?? lanes[0];
   const routed = routedBy(active.request, props);
   // Two tables share one scale, so that their bars can be compared.

@@ -246,20 +246,24 @@ function useBarMotion(bars, memtable, scene, ms) {
       ref.current
         ?.querySelector(`[data-bar="${box.id}"]`)
         ?.animate(frames, { duration: ms * 0.9, easing: "ease-in-out" });
-    /** @param {Rect} own @param {Rect} other */
-    const over = (own, other) =>
-      `translate(${other.left - own.left}em, ${other.top - own.top}em) scale(${other.width / own.width}, ${other.height / own.height})`;
+    /** To scale a bar would also stretch its name. @param {Rect} own @param {Rect} other @returns {Keyframe} */
+    const over = (own, { left, top, width, height }) => ({
+      translate: `${left - own.left}em ${top - own.top}em`,
+      ...((width !== own.width || height !== own.height) && { width: `${width}em`, height: `${height}em` }),
+    });
     const running = bars.map((bar) => {
       const old = before.find(({ box }) => box.id === bar.box.id);
       if (!old && bar.box.mergedFrom)
         return animate(bar, [{ opacity: 0 }, { opacity: 0, offset: 0.5 }, { opacity: 1 }]);
-      const from = old ?? { ...memtable, height: Math.min(memtable.height, bar.height) };
-      return animate(bar, [{ transform: over(bar, from) }, { transform: "none" }]);
+      const [width, height] = [Math.min(memtable.width, bar.width), Math.min(memtable.height, bar.height)];
+      const from = old ?? { ...memtable, left: memtable.left + (memtable.width - width) / 2, width, height };
+      return animate(bar, [{ ...over(bar, from), offset: 0 }]);
     });
     for (const old of gone) {
       const heirs = bars.filter(({ box }) => box.mergedFrom?.includes(old.box.id));
-      const transform = heirs.length ? over(old, { ...old, top: heirs[0].top, height: heirs[0].height }) : "none";
-      running.push(animate(old, [{ opacity: 1 }, { opacity: 1, transform, offset: 0.7 }, { opacity: 0, transform }]));
+      const { top, height } = heirs[0] ?? old;
+      const end = over(old, { ...old, top, height });
+      running.push(animate(old, [{ opacity: 1 }, { ...end, opacity: 1, offset: 0.7 }, { ...end, opacity: 0 }]));
     }
     return () => {
       for (const animation of running) animation?.cancel();

@@ -219,3 +219,14 @@ test("cause comes before effect", async (t) => {
     assert.equal(await cluster.locator(".node-box", { hasText: "260" }).count(), 3);
   });
 });
+
+test("a read's sentence counts its tombstones, and an estimate has two digits", async (t) => {
+  const screen = await open(t, "#/sandbox", { viewport });
+  await screen.run(`${schema} sim generate samples rows=9000 device=values:a|b|c at=unique
+    nodetool flush
+    DELETE FROM samples WHERE device = 'd' AND at IN (1, 2, 3);
+    SELECT * FROM samples WHERE device = 'd';`);
+  await shows(screen.narration, /It read 0 rows and returned 0\. n\d also read 3 tombstones\.$/);
+  const estimates = (await screen.cluster.innerText()).match(/≈[\d,]+/g);
+  for (const estimate of estimates) assert.match(estimate, /^≈\d,\d00$/);
+});

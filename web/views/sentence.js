@@ -95,7 +95,10 @@ function plainSummary({ events = [], stats, rows }, scene, inside) {
   if (events.some(({ kind }) => kind === "merge" || kind === "sweep")) {
     const opened = `The read asked ${list(stats.nodes)}, and opened ${count(stats.partitions, "partition")}.`;
     const returned = grouped((rows ?? []).length);
-    return `${opened} It read ${count(stats.rows_scanned, "row")} and returned ${returned}.`;
+    // The count is that of the node that read the most.
+    const reader = stats.nodes.length > 1 ? "One node" : stats.nodes[0];
+    const waste = stats.tombstones ? ` ${reader} also read ${count(stats.tombstones, "tombstone")}.` : "";
+    return `${opened} It read ${count(stats.rows_scanned, "row")} and returned ${returned}.${waste}`;
   }
   if (cluster.consistency !== "ONE" || routes.length !== 1 || routes[0].key !== partition?.key) return undefined;
   return partition && `The write went to the partition ${keyText(partition)} on ${list(stats.nodes)}.`;

@@ -33,9 +33,9 @@ import { Queue } from "./Queue.jsx";
 /** When more bars than this change places in a node, the motion only hides the partition that matters. */
 const mostSliding = 6;
 
-/** @param {Amount} amount @param {string} noun */
-function amountText({ count: exact, about }, noun) {
-  return about ? `about ${count(Number(exact.toPrecision(2)), noun)}` : count(exact, noun);
+/** @param {Amount} amount @param {string} noun @param {string} [mark] goes before an estimate */
+function amountText({ count: exact, about }, noun, mark = "about ") {
+  return about ? mark + count(Number(exact.toPrecision(2)), noun) : count(exact, noun);
 }
 
 /** What a node did in the last request, in a few words. @param {Part} part */
@@ -235,7 +235,7 @@ function Bar({ card, node, crowded, context }) {
       <i />
       <span class="value-text">{keyTitle(card, 7)}</span>
       {card.hot && <b>hot</b>}
-      <small>{`${card.rows.about ? "≈" : ""}${count(card.rows.count, "row")}`}</small>
+      <small>{amountText(card.rows, "row", "≈")}</small>
     </button>
   );
 }

@@ -56,8 +56,8 @@ function interrupted(error, script) {
     class: kind,
     message,
     hint: `The cluster is as it was before the script.${hint}`,
-    line: 1,
-    column: 1,
+    line: 0,
+    column: 0,
     script,
   };
   return { ok: false, command: "", error: failure };

@@ -108,8 +108,7 @@ export async function travel(name, timeline, { onProgress, signal }) {
   if (shown && standing.get(name) === target) return { timeline, differing };
   standing.set(name, "unknown");
   const restored = await engine.rewind(name, line.slice(0, shown ? undefined : -1).map(checkpointOf));
-  const total = lengthOf(line.slice(restored));
-  let [at, done] = [restored, 0];
+  let at = restored;
   /** Passes the next step. @param {(step: Step, from: Focus) => void} note */
   function pass(note) {
     const [step, known] = [line[at], memoOf(line[at])?.differs];
@@ -121,8 +120,9 @@ export async function travel(name, timeline, { onProgress, signal }) {
     while (at < line.length) {
       const brief = briefSteps(line, at);
       const { script, files } = line[at];
-      const length = brief.length ? lengthOf(brief) : script.length;
-      const report = (/** @type {number} */ fraction) => onProgress((done + fraction * length) / total);
+      // Every step counts the same, because a short command can take as long as a long script.
+      const [done, taken] = [at - restored, brief.length || 1];
+      const report = (/** @type {number} */ part) => onProgress((done + part * taken) / (line.length - restored));
       if (brief.length) {
         const onStep = (/** @type {Replayed} */ now) => pass((step, from) => memorizeBriefly(step, now, from));
         const scripts = brief.map((step) => step.script);
@@ -132,7 +132,6 @@ export async function travel(name, timeline, { onProgress, signal }) {
         pass((step, from) => memorize(step, steps[0] ?? { checkpoint: 0, answer: "" }, results, from));
       }
       report(1);
-      done += length;
     }
   } catch (error) {
     if (!isInterruption(error)) throw error;
@@ -141,9 +140,6 @@ export async function travel(name, timeline, { onProgress, signal }) {
   standing.set(name, target);
   return { timeline, differing };
 }
-
-/** @param {Step[]} steps */
-const lengthOf = (steps) => steps.reduce((sum, { script }) => sum + script.length, 0);
 
 /** The steps from one on that can be replayed in one request. @param {Step[]} line @param {number} first */
 function briefSteps(line, first) {

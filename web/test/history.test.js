@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { open, roomy, shows } from "./browser.js";
-import { atStep, button, insert, notice, stored, table } from "./notes.js";
+import { atStep, button, insert, notice, reload, stored, table } from "./notes.js";
 
 test("time travel", async (t) => {
   const screen = await open(t, "#/sandbox", roomy);
@@ -87,6 +87,8 @@ test("long commands and lost workers", async (t) => {
     await button(page, "Cancel").click();
     await shows(screen.result, "The script was cancelled");
     await shows(screen.editor, "sim generate");
+    assert.equal(await screen.result.locator(".position").textContent(), "");
+    assert.equal(await screen.editor.locator(".fault").count(), 0);
     await atStep(page, "4 / 4");
     const [{ rows }] = await screen.run("SELECT author, at FROM notes;");
     assert.deepEqual(rows, [["ada", "1"]]);
@@ -135,4 +137,37 @@ test("long commands and lost workers", async (t) => {
     assert.equal((await running)[0].ok, true);
     assert.deepEqual(await stored(screen), ["1", "4"]);
   });
+});
+
+test("Redo appears beside Undo while there is something to redo", async (t) => {
+  const screen = await open(t, "#/sandbox");
+  const { page } = screen;
+  await screen.run(`${table} ${insert(1)}`);
+  assert.equal(await button(page, "Redo").count(), 0);
+  const place = await button(page, "Undo").boundingBox();
+  await button(page, "Undo").click();
+  await button(page, "Redo").click();
+  assert.deepEqual(await button(page, "Undo").boundingBox(), place);
+  assert.deepEqual(await stored(screen), ["1"]);
+  await screen.editor.focus();
+  assert.equal(await button(page, "Redo").count(), 0);
+});
+
+test("a reload that takes long says that it runs the earlier commands", async (t) => {
+  const screen = await open(t, "#/sandbox");
+  const { page } = screen;
+  await screen.run(`${table} sim generate notes rows=150000`, { quiet: true });
+  await page.addInitScript(() => {
+    window.shares = new Set();
+    new MutationObserver(() => {
+      const label = document.querySelector(".starting");
+      if (label?.textContent.includes("earlier commands")) window.shares.add(label.control.value);
+    }).observe(document, { subtree: true, childList: true, attributes: true });
+  });
+  await reload(page);
+  const shares = await page.evaluate(() => [...window.shares]);
+  assert.ok(
+    shares.some((share) => share > 0 && share < 1),
+    String(shares),
+  );
 });

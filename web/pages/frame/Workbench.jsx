@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { timeline, undo as undoStep } from "../../session/session.js";
+import { redo, timeline, undo as undoStep } from "../../session/session.js";
 import { classes } from "../../ui/format.js";
 import { Console } from "../editor/Console.jsx";
 import { ResultView } from "../result/ResultView.jsx";
@@ -30,20 +30,25 @@ export function Workbench({ hidden, undo, children }) {
       ref={ref}
     >
       <Console leading={!stepControls.value || typingIsNext.value}>
-        {(undo || (inLesson && own)) && (
-          <button
-            type="button"
-            class="button"
-            title="Ctrl+Z"
-            aria-disabled={timeline.value.at === 0}
-            onClick={undoStep}
-          >
-            Undo
-          </button>
-        )}
+        {(undo || (inLesson && own)) && <UndoAndRedo />}
       </Console>
       {answers && <ResultView />}
       <Stage>{children}</Stage>
     </main>
+  );
+}
+
+/** Redo comes first, so that Undo stays under the pointer when Redo appears. */
+function UndoAndRedo() {
+  const { at, tip } = timeline.value;
+  return (
+    <>
+      <button type="button" class="button redo" title="Ctrl+Shift+Z" aria-disabled={at === tip} onClick={() => redo()}>
+        Redo
+      </button>
+      <button type="button" class="button" title="Ctrl+Z" aria-disabled={at === 0} onClick={undoStep}>
+        Undo
+      </button>
+    </>
   );
 }

@@ -1,5 +1,5 @@
 import { loadFailure, loadProgress } from "../../engine/client.js";
-import { isRemote } from "../../session/state.js";
+import { isRemote, isWorking, runProgress } from "../../session/state.js";
 
 export function Loading() {
   return (
@@ -17,9 +17,14 @@ export function Loading() {
   );
 }
 
-export const Progress = () => (
-  <label class="starting">
-    <span>{isRemote.value ? "Waiting for the server…" : "Starting a cluster in your browser…"}</span>
-    <progress value={loadProgress.value} />
-  </label>
-);
+export function Progress() {
+  const [text, done] = isWorking.value
+    ? ["Running the earlier commands…", runProgress]
+    : ["Starting a cluster in your browser…", loadProgress];
+  return (
+    <label class="starting">
+      <span>{isRemote.value ? "Waiting for the server…" : text}</span>
+      <progress value={done} />
+    </label>
+  );
+}

@@ -25,7 +25,7 @@ func (r *reader) partition(key row.Key, selection row.Selection) (*row.Stream, e
 			return nil, err
 		}
 	}
-	r.deferred = nil
+	r.deferred = slices.Delete(r.deferred, 0, len(r.deferred))
 	passedEmpty := false
 	for _, f := range r.newestFirst() {
 		reason, needsRows := found.rulesOut(f.SSTable, key)
@@ -128,7 +128,10 @@ func (s *Store) newestFirst() []*file {
 	for i := range files {
 		files[i] = &s.files[len(files)-1-i]
 	}
-	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(b.MaxTimestamp, a.MaxTimestamp) })
+	byAge := func(a, b *file) int { return cmp.Compare(b.MaxTimestamp, a.MaxTimestamp) }
+	if !slices.IsSortedFunc(files, byAge) {
+		slices.SortStableFunc(files, byAge)
+	}
 	return files
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"ringside/engine/internal/data/row"
 	"ringside/engine/internal/event"
@@ -33,11 +34,21 @@ type reader struct {
 	keptHiddenCell bool
 }
 
+// idleReaders keep their room for deferred files, which would be half of a short read's garbage.
+var idleReaders = sync.Pool{New: func() any { return &reader{} }}
+
+func (r *reader) release() {
+	*r = reader{deferred: slices.Delete(r.deferred, 0, len(r.deferred))}
+	idleReaders.Put(r)
+}
+
 // Read answers a command, which names one partition or scans a range. A failed read still says
 // what it cost.
 func (s *Store) Read(env Env, cmd *read.Command) (Reading, error) {
 	s.unshare()
-	r := reader{Store: s, env: env, cmd: cmd, collector: s.newCollector(env, cmd)}
+	r, _ := idleReaders.Get().(*reader)
+	defer r.release()
+	r.Store, r.env, r.cmd, r.collector = s, env, cmd, s.newCollector(env, cmd)
 	err := env.Budget.Spend(readSteps + len(s.files)*fileSteps)
 	switch {
 	case err != nil:

@@ -23,6 +23,8 @@ export async function showOpening() {
     button.textContent = "Starting…";
     button.dataset.pressed = "yes";
   };
+  // A press would give no click if app.js replaced the button before it was let go.
+  button.onmousedown = (event) => event.button === 0 && button.click();
   // A hidden tab has no frames.
   if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }

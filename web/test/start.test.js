@@ -52,6 +52,18 @@ test("a newcomer sees the first step before the scripts arrive, and a press of i
   }
 });
 
+test("a press counts once if the scripts replace the button before it is let go", async (t) => {
+  const { screen, release } = await visitWithoutScript(t, "");
+  await screen.lesson.locator(".onward").hover();
+  await screen.page.mouse.down();
+  release();
+  await screen.page.evaluate(() => window.ringside.ready);
+  await screen.page.mouse.up();
+  await shows(screen.node("n4"), "24.7");
+  await shows(screen.lesson.locator(".onward"), "Next");
+  await screen.atLessonStep(1);
+});
+
 test("a link to another page, or a returning visitor, does not get the first step", async (t) => {
   for (const [hash, saved] of [["#/sandbox"], ["", { "ringside-instruments": "on" }]]) {
     const { screen, release } = await visitWithoutScript(t, hash, { saved });
